@@ -1,0 +1,34 @@
+//! Bytes whose length the library decides.
+
+use std::ptr;
+
+use pqhybrid::SecretBytes;
+
+use crate::boundary::release;
+
+/// Bytes from the library: an exported key, or the text of a `detail`.
+pub struct Bytes(SecretBytes);
+
+impl Bytes {
+    pub(crate) fn copy_of(bytes: &[u8]) -> Self {
+        Self([bytes, b"\0"].concat().into())
+    }
+}
+
+/// The bytes, valid until they are freed. A NUL follows them, so text can be used as a C string.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqh_bytes_data(bytes: Option<&Bytes>) -> *const u8 {
+    bytes.map_or(ptr::null(), |bytes| bytes.0.as_ptr())
+}
+
+/// How many bytes there are, without that NUL.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqh_bytes_len(bytes: Option<&Bytes>) -> usize {
+    bytes.map_or(0, |bytes| bytes.0.len() - 1)
+}
+
+/// Wipes and frees the bytes.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqh_bytes_free(bytes: Option<Box<Bytes>>) {
+    release(bytes);
+}

@@ -1,0 +1,64 @@
+# The C library: one sealed object, from which both libraries are made.
+
+OBJCOPY ?= objcopy
+# C_CARGO_FLAGS=--no-default-features builds on the portable engine.
+C_CARGO_FLAGS ?=
+
+C_OUT := $(OUT)/c
+C_SONAME := libpqhybrid.so.1
+C_EXPORTS = $(shell sed -n 's/^ *\(pqh_[a-z0-9_]*\);$$/\1/p' ffi/pqhybrid.map)
+C_ROOT = $(DESTDIR)$(PREFIX)
+# pkg-config wants an absolute path, with a backslash before each space.
+C_FILL = awk '{ if (sub(/@PREFIX@/, "")) $$0 = $$0 ENVIRON["C_PREFIX"]; sub(/@VERSION@/, "$(VERSION)"); print }'
+C_PREFIX = $$(realpath -ms "$(PREFIX)/" | sed 's/[ \#]/\\&/g')
+PRINT_HEADER = $(CARGO) run --quiet --locked --manifest-path ffi/header/Cargo.toml
+
+.PHONY: build-c install-c header lint-c ask-cargo
+build: build-c
+install: install-c
+lint: lint-c
+
+build-c: $(C_OUT)/libpqhybrid.a $(C_OUT)/$(C_SONAME)
+
+$(OUT)/libpqhybrid_ffi.a: ask-cargo
+	$(CARGO_BUILD) -p pqhybrid-ffi $(C_CARGO_FLAGS)
+
+# Every symbol but pqh_* becomes local, so that our Rust runtime, AWS-LC and blst cannot collide
+# with another copy in the program. Section groups must be dissolved, or the final link could
+# discard ours for a neighbour's and a panic would crash; -d does the like for common symbols.
+$(C_OUT)/pqhybrid.o: $(OUT)/libpqhybrid_ffi.a ffi/pqhybrid.map mk/c.mk
+	mkdir -p $(@D)
+	@echo "$(LD) -r ... $< -o $@"
+	@$(LD) -r -d --force-group-allocation --gc-sections --strip-debug -z noexecstack \
+		$(addprefix -u ,$(C_EXPORTS)) $< -o $@
+	$(OBJCOPY) -w --keep-global-symbol='pqh_*' -R .llvmbc -R .llvmcmd $@
+
+$(C_OUT)/libpqhybrid.a: $(C_OUT)/pqhybrid.o
+	rm -f $@
+	$(AR) rcsD $@ $<
+
+# nodelete: threads keep destructors that point into the library, so dlclose must not unmap it.
+$(C_OUT)/$(C_SONAME): $(C_OUT)/pqhybrid.o
+	$(CC) -shared $(LDFLAGS) -o $@ $< -Wl,-soname,$(C_SONAME),--version-script,ffi/pqhybrid.map \
+		-Wl,--gc-sections,--as-needed,-z,defs,-z,nodelete,-z,relro,-z,now -lpthread -ldl -lm
+
+install-c: build-c
+	install -d "$(C_ROOT)/include" "$(C_ROOT)/lib/pkgconfig" "$(C_ROOT)/lib/cmake/pqhybrid"
+	install -C -m 644 include/pqhybrid.h "$(C_ROOT)/include"
+	install -C -m 644 $(C_OUT)/libpqhybrid.a $(C_OUT)/$(C_SONAME) "$(C_ROOT)/lib"
+	ln -sf $(C_SONAME) "$(C_ROOT)/lib/libpqhybrid.so"
+	install -m 644 ffi/package/pqhybrid-config.cmake "$(C_ROOT)/lib/cmake/pqhybrid"
+	@set -e; export C_PREFIX="$(C_PREFIX)"; \
+	for file in pkgconfig/pqhybrid.pc pkgconfig/pqhybrid-static.pc cmake/pqhybrid/pqhybrid-config-version.cmake; do \
+		$(C_FILL) "ffi/package/$${file##*/}.in" > "$(C_ROOT)/lib/$$file"; \
+		chmod 644 "$(C_ROOT)/lib/$$file"; \
+	done
+
+header:
+	mkdir -p $(TARGET)
+	$(PRINT_HEADER) > $(TARGET)/pqhybrid.h
+	cp $(TARGET)/pqhybrid.h include/pqhybrid.h
+
+lint-c:
+	$(CARGO) fmt --check --manifest-path ffi/header/Cargo.toml
+	$(PRINT_HEADER) | diff -u include/pqhybrid.h - || { echo 'The header is stale: run `make header`.'; exit 1; }
