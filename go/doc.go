@@ -1,0 +1,14 @@
+// Package pqhybrid offers hybrid post-quantum key exchange, signatures and encryption, with the
+// algorithm chosen by name at run time. "X-Wing" and "MLDSA65-Ed25519-SHA512" are the recommended
+// names, and [Algorithms] lists them all.
+//
+// The package wraps libpqhybrid through cgo. Install that library first, with make install, where
+// pkg-config finds it. It is linked statically unless the build tag pqhybrid_dynamic is set.
+//
+// Keys, policies and keyrings are immutable and safe for concurrent use. Their memory is outside
+// the Go heap. It is wiped and freed some time after a value becomes unreachable, or at once by its
+// Destroy method, which is safe to call twice and while other goroutines use the value. Byte slices
+// that the package returns are ordinary Go memory, which it cannot wipe.
+//
+// Match errors with [errors.Is] against the Err variables.
+package pqhybrid

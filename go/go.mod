@@ -1,0 +1,3 @@
+module github.com/pqhybrid/pqhybrid/go
+
+go 1.24
