@@ -50,15 +50,19 @@ pub struct Error {
 }
 
 impl Error {
-    pub(crate) const INVALID_SIGNATURE: Self = Self {
-        kind: ErrorKind::InvalidSignature,
-        message: Cow::Borrowed("the signature is not valid"),
-    };
+    pub(crate) const INVALID_SIGNATURE: Self =
+        Self::fixed(ErrorKind::InvalidSignature, "the signature is not valid");
+    pub(crate) const DECRYPTION_FAILED: Self =
+        Self::fixed(ErrorKind::DecryptionFailed, "decryption failed");
+    pub(crate) const INCONSISTENT_KEY: Self = Self::fixed(
+        ErrorKind::InvalidKey,
+        "the parts of the private key do not agree",
+    );
 
-    pub(crate) const DECRYPTION_FAILED: Self = Self {
-        kind: ErrorKind::DecryptionFailed,
-        message: Cow::Borrowed("decryption failed"),
-    };
+    pub(crate) const fn fixed(kind: ErrorKind, message: &'static str) -> Self {
+        let message = Cow::Borrowed(message);
+        Self { kind, message }
+    }
 
     /// What went wrong.
     pub fn kind(&self) -> ErrorKind {

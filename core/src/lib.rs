@@ -3,14 +3,32 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
-#[cfg(feature = "wip-abe")]
 pub mod abe;
+mod agreement;
+mod algorithm;
+pub mod ecdsa;
+mod encoding;
 mod engine;
 mod error;
+mod kem;
+mod key;
+#[cfg(doctest)]
+mod manual;
 mod random;
 mod secret;
+mod signature;
+mod stack;
 #[cfg(test)]
 mod testing;
 
+pub use algorithm::{Algorithm, Kind, Status};
+pub use encoding::key_file::MAX_KEY_FILE_LEN;
 pub use error::{Error, ErrorKind, Result};
+pub use key::{
+    AgreementKey, AgreementPublicKey, DecapsulationKey, EncapsulationKey, PrivateKey, PublicKey,
+    Signer, SigningKey, Verifier, VerifyingKey,
+};
 pub use secret::SecretBytes;
+
+/// The engine in this build: `aws-lc`, or `portable` without the default features.
+pub const ENGINE: &str = engine::NAME;

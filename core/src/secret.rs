@@ -6,6 +6,9 @@ use std::ops::Deref;
 use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
+use crate::Result;
+use crate::random::Random;
+
 /// Secret bytes: wiped when dropped, hidden from `Debug` and compared in constant time.
 #[derive(Clone)]
 pub struct SecretBytes(Zeroizing<Vec<u8>>);
@@ -13,6 +16,12 @@ pub struct SecretBytes(Zeroizing<Vec<u8>>);
 impl SecretBytes {
     pub(crate) fn zeroed(len: usize) -> Self {
         vec![0; len].into()
+    }
+
+    pub(crate) fn random(len: usize, random: &mut dyn Random) -> Result<Self> {
+        let mut bytes = Self::zeroed(len);
+        random.fill(bytes.as_mut_slice())?;
+        Ok(bytes)
     }
 
     /// Joins `parts` in one allocation, so that growth leaves no copy behind.

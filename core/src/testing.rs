@@ -20,7 +20,11 @@ pub(crate) fn vectors(name: &str) -> Option<Value> {
     let Ok(file) = std::fs::File::open(&path) else {
         assert!(std::env::var_os("CI").is_none(), "{path:?} is missing");
         // Written directly, because the harness hides what a passing test prints.
-        writeln!(std::io::stderr(), "SKIPPED: no {name} vectors; set PQHYBRID_VECTORS").unwrap();
+        writeln!(
+            std::io::stderr(),
+            "SKIPPED: no {name} vectors; set PQHYBRID_VECTORS"
+        )
+        .unwrap();
         return None;
     };
     let text = std::io::read_to_string(flate2::read::GzDecoder::new(file)).unwrap();

@@ -1,1 +1,32 @@
 //! The only place that names a primitive's crate.
+//!
+//! `aws_lc` and `portable` are two implementations of the same items, and the `aws-lc` feature
+//! chooses between them. The other modules serve both.
+
+#[cfg(feature = "aws-lc")]
+mod aws_lc;
+pub(crate) mod ed25519_strict;
+pub(crate) mod external_mu;
+pub(crate) mod hash;
+pub(crate) mod lattice_kem;
+pub(crate) mod nist_curves;
+#[cfg(any(test, not(feature = "aws-lc")))]
+mod portable;
+pub(crate) mod slh_dsa;
+
+pub(crate) mod pairing;
+
+#[cfg(feature = "aws-lc")]
+pub(crate) use aws_lc::*;
+#[cfg(not(feature = "aws-lc"))]
+pub(crate) use portable::*;
+
+use crate::{Error, ErrorKind};
+
+/// An engine refused input that had passed our checks.
+pub(crate) const FAULT: Error = Error::fixed(ErrorKind::Internal, "a cryptographic engine failed");
+
+const BAD_POINT: Error = Error::fixed(
+    ErrorKind::InvalidKey,
+    "the peer's public key has small order, and would force the secret to zero",
+);

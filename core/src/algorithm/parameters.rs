@@ -1,0 +1,176 @@
+//! The parameter sets of the primitives, and their sizes in bytes.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NistCurve {
+    P256,
+    P384,
+}
+
+impl NistCurve {
+    pub(crate) fn scalar_len(self) -> usize {
+        match self {
+            Self::P256 => 32,
+            Self::P384 => 48,
+        }
+    }
+
+    /// Uncompressed.
+    pub(crate) fn point_len(self) -> usize {
+        1 + 2 * self.scalar_len()
+    }
+
+    /// The hash that ECDSA uses on this curve, alone and inside every composite.
+    pub(crate) fn hash(self) -> Sha2 {
+        match self {
+            Self::P256 => Sha2::Sha256,
+            Self::P384 => Sha2::Sha384,
+        }
+    }
+}
+
+/// A Diffie-Hellman group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Curve {
+    X25519,
+    Nist(NistCurve),
+}
+
+impl Curve {
+    /// Also the size of a shared secret.
+    pub(crate) fn scalar_len(self) -> usize {
+        match self {
+            Self::X25519 => 32,
+            Self::Nist(curve) => curve.scalar_len(),
+        }
+    }
+
+    pub(crate) fn point_len(self) -> usize {
+        match self {
+            Self::X25519 => 32,
+            Self::Nist(curve) => curve.point_len(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sha2 {
+    Sha256,
+    Sha384,
+    Sha512,
+}
+
+/// ML-KEM, and round-3 Kyber, which has the same sizes and different bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LatticeKem {
+    MlKem512,
+    MlKem768,
+    MlKem1024,
+    Kyber512,
+    Kyber768,
+}
+
+impl LatticeKem {
+    pub(crate) const SEED_LEN: usize = 64;
+    pub(crate) const SECRET_LEN: usize = 32;
+
+    fn rank(self) -> usize {
+        match self {
+            Self::MlKem512 | Self::Kyber512 => 2,
+            Self::MlKem768 | Self::Kyber768 => 3,
+            Self::MlKem1024 => 4,
+        }
+    }
+
+    /// The size of a packed vector of polynomials, with which an expanded key begins.
+    pub(crate) fn vector_len(self) -> usize {
+        384 * self.rank()
+    }
+
+    pub(crate) fn public_key_len(self) -> usize {
+        self.vector_len() + 32
+    }
+
+    pub(crate) fn expanded_len(self) -> usize {
+        self.vector_len() + self.public_key_len() + 64
+    }
+
+    pub(crate) fn ciphertext_len(self) -> usize {
+        [768, 1088, 1568][self.rank() - 2]
+    }
+
+    pub(crate) fn nist_category(self) -> u8 {
+        [1, 3, 5][self.rank() - 2]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum MlDsa {
+    MlDsa44,
+    MlDsa65,
+    MlDsa87,
+}
+
+impl MlDsa {
+    pub(crate) const SEED_LEN: usize = 32;
+
+    pub(crate) fn public_key_len(self) -> usize {
+        [1312, 1952, 2592][self as usize]
+    }
+
+    pub(crate) fn expanded_len(self) -> usize {
+        [2560, 4032, 4896][self as usize]
+    }
+
+    pub(crate) fn signature_len(self) -> usize {
+        [2420, 3309, 4627][self as usize]
+    }
+
+    /// The bound on the coefficients of s1 and s2.
+    pub(crate) fn eta(self) -> u32 {
+        [2, 4, 2][self as usize]
+    }
+
+    /// Where s1 and s2 lie in an expanded key.
+    pub(crate) fn secret_vectors(self) -> std::ops::Range<usize> {
+        128..[896, 1536, 1568][self as usize]
+    }
+
+    pub(crate) fn nist_category(self) -> u8 {
+        [2, 3, 5][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SlhHash {
+    Sha2,
+    Shake,
+}
+
+/// The security level in bits, and small signatures or fast signing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SlhSize {
+    Small128,
+    Fast128,
+    Small192,
+    Fast192,
+    Small256,
+    Fast256,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct SlhDsa(pub(crate) SlhHash, pub(crate) SlhSize);
+
+impl SlhDsa {
+    /// The size of each seed and hash: n in FIPS 205.
+    pub(crate) fn n(self) -> usize {
+        [16, 16, 24, 24, 32, 32][self.1 as usize]
+    }
+
+    pub(crate) fn signature_len(self) -> usize {
+        [7856, 17088, 16224, 35664, 29792, 49856][self.1 as usize]
+    }
+
+    pub(crate) fn nist_category(self) -> u8 {
+        [1, 1, 3, 3, 5, 5][self.1 as usize]
+    }
+}

@@ -1,0 +1,42 @@
+//! Converts ECDSA signatures between DER, which this library uses, and the fixed-width `r || s` of
+//! IEEE P1363, which JOSE, WebCrypto and PKCS#11 use.
+//!
+//! Both directions are as strict as verification.
+
+use crate::algorithm::Scheme;
+use crate::algorithm::parameters::NistCurve;
+use crate::engine::nist_curves;
+use crate::signature::{self, classical::Classical};
+use crate::{Algorithm, Error, ErrorKind, Result};
+
+/// The P1363 form of a DER signature.
+pub fn der_to_p1363(algorithm: &Algorithm, der: &[u8]) -> Result<Vec<u8>> {
+    nist_curves::signature_from_der(curve(algorithm)?, der).ok_or(Error::INVALID_SIGNATURE)
+}
+
+/// The DER form of a P1363 signature.
+pub fn p1363_to_der(algorithm: &Algorithm, p1363: &[u8]) -> Result<Vec<u8>> {
+    nist_curves::signature_to_der(curve(algorithm)?, p1363).ok_or(Error::INVALID_SIGNATURE)
+}
+
+fn curve(algorithm: &Algorithm) -> Result<NistCurve> {
+    match algorithm.scheme {
+        Scheme::Signature(signature::Scheme::Classical(Classical::Ecdsa(curve))) => Ok(curve),
+        _ => {
+            Err(ErrorKind::Unsupported.with(format!("only ECDSA can do this, and not {algorithm}")))
+        }
+    }
+}
+
+/// A SHA-2 digest as ECDSA reads it: its leftmost bytes, as an integer as wide as a scalar.
+pub(crate) fn fit_digest(algorithm: &Algorithm, digest: &[u8]) -> Result<Vec<u8>> {
+    let width = curve(algorithm)?.scalar_len();
+    if ![32, 48, 64].contains(&digest.len()) {
+        return Err(ErrorKind::InvalidInput.with(format!(
+            "a digest is 32, 48 or 64 bytes, and this is {}",
+            digest.len()
+        )));
+    }
+    let kept = &digest[..digest.len().min(width)];
+    Ok([&vec![0; width - kept.len()], kept].concat())
+}

@@ -1,0 +1,49 @@
+//! SubjectPublicKeyInfo, alone and inside a certificate.
+
+use der::asn1::{AnyRef, BitStringRef};
+use der::{Decode, Encode, Tag, Tagged};
+use spki::SubjectPublicKeyInfoRef;
+
+use super::{identifier, malformed};
+use crate::algorithm::parameters::Curve;
+use crate::engine::{FAULT, nist_curves};
+use crate::{Algorithm, ErrorKind, Kind, PublicKey, Result};
+
+pub(crate) fn encode(key: &PublicKey) -> Result<Vec<u8>> {
+    let info = SubjectPublicKeyInfoRef {
+        algorithm: identifier::encode(key.algorithm())?,
+        subject_public_key: BitStringRef::from_bytes(key.as_raw()).or(Err(FAULT))?,
+    };
+    info.to_der().or(Err(FAULT))
+}
+
+pub(super) fn decode(der: &[u8], kind: Option<Kind>) -> Result<PublicKey> {
+    let info = SubjectPublicKeyInfoRef::from_der(der).map_err(|_| malformed("public key"))?;
+    let algorithm = identifier::decode(&info.algorithm, kind)?;
+    PublicKey::from_raw(algorithm, &raw_key(algorithm, info.subject_public_key)?)
+}
+
+/// The raw form of a public key in a file, where a point may be compressed.
+pub(super) fn raw_key(algorithm: &Algorithm, bits: BitStringRef<'_>) -> Result<Vec<u8>> {
+    let bytes = bits.as_bytes().ok_or_else(|| malformed("public key"))?;
+    match identifier::bare_curve(algorithm) {
+        Some(Curve::Nist(curve)) => nist_curves::decompress(curve, bytes).ok_or_else(|| {
+            ErrorKind::InvalidKey.with("the public key is not a point on its curve")
+        }),
+        _ => Ok(bytes.to_vec()),
+    }
+}
+
+/// The SPKI inside the signed part of a certificate.
+pub(super) fn of_certificate(signed_part: AnyRef<'_>) -> Option<Vec<u8>> {
+    let fields: Vec<AnyRef<'_>> = signed_part.decode_as().ok()?;
+    let has_version = fields.first()?.tag().is_context_specific();
+    match &fields[usize::from(has_version)..] {
+        [serial, _signature, _issuer, _validity, _subject, key, ..]
+            if serial.tag() == Tag::Integer =>
+        {
+            key.to_der().ok()
+        }
+        _ => None,
+    }
+}

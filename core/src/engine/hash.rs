@@ -1,0 +1,69 @@
+//! The hashes that are the same in both engines.
+
+use sha2::{Sha256, Sha384};
+use sha3::{Digest, Sha3_256};
+use shake::digest::{ExtendableOutput, Update};
+use zeroize::Zeroize;
+
+use super::{FAULT, Hasher};
+use crate::algorithm::parameters::Sha2;
+use crate::{Result, SecretBytes};
+
+pub(crate) fn sha2(hash: Sha2, data: &[u8]) -> Vec<u8> {
+    let mut hasher = Hasher::new(hash);
+    hasher.update(data);
+    hasher.finish()
+}
+
+pub(crate) fn sha3_256(parts: &[&[u8]]) -> SecretBytes {
+    let mut hash = Sha3_256::new();
+    parts
+        .iter()
+        .for_each(|part| Digest::update(&mut hash, part));
+    let mut digest = hash.finalize();
+    let secret = digest.to_vec().into();
+    digest.zeroize();
+    secret
+}
+
+#[derive(Clone)]
+pub(crate) struct Shake256(shake::Shake256);
+
+impl Shake256 {
+    /// A hash that has absorbed `parts`.
+    pub(crate) fn of(parts: &[&[u8]]) -> Self {
+        let mut hash = Self(Default::default());
+        parts.iter().for_each(|part| hash.update(part));
+        hash
+    }
+
+    pub(crate) fn update(&mut self, data: &[u8]) {
+        self.0.update(data);
+    }
+
+    pub(crate) fn finish(self, len: usize) -> SecretBytes {
+        let mut output = SecretBytes::zeroed(len);
+        self.0.finalize_xof_into(output.as_mut_slice());
+        output
+    }
+}
+
+/// HKDF with an empty salt, giving one hash's worth of output.
+pub(crate) fn hkdf(hash: Sha2, key_material: &[&[u8]], info: &[&[u8]]) -> Result<SecretBytes> {
+    macro_rules! derive {
+        ($hash:ty) => {{
+            let mut extract = hkdf::HkdfExtract::<$hash>::new(None);
+            key_material.iter().for_each(|part| extract.input_ikm(part));
+            let (mut key, expand) = extract.finalize();
+            let mut output = SecretBytes::zeroed(key.len());
+            key.zeroize();
+            let expanded = expand.expand_multi_info(info, output.as_mut_slice());
+            expanded.and(Ok(output)).or(Err(FAULT))
+        }};
+    }
+    match hash {
+        Sha2::Sha256 => derive!(Sha256),
+        Sha2::Sha384 => derive!(Sha384),
+        Sha2::Sha512 => derive!(sha2::Sha512),
+    }
+}

@@ -1,0 +1,271 @@
+//! The pure-Rust engine. `aws_lc` has the same items; callers have validated every argument.
+
+use ecdsa::signature::Signer;
+use ecdsa::signature::hazmat::{PrehashSigner, PrehashVerifier};
+use p256::elliptic_curve::sec1::ToSec1Point;
+use sha2::Digest;
+use zeroize::Zeroize;
+
+use super::nist_curves::with_curve;
+use super::{BAD_POINT, FAULT};
+use crate::algorithm::parameters::{Curve, MlDsa, NistCurve, Sha2};
+use crate::random::{Random, draw};
+use crate::{ErrorKind, Result, SecretBytes};
+
+pub(crate) const NAME: &str = "portable";
+
+#[derive(Clone)]
+pub(crate) enum Hasher {
+    Sha256(sha2::Sha256),
+    Sha384(sha2::Sha384),
+    Sha512(sha2::Sha512),
+}
+
+impl Hasher {
+    pub(crate) fn new(hash: Sha2) -> Self {
+        match hash {
+            Sha2::Sha256 => Self::Sha256(Digest::new()),
+            Sha2::Sha384 => Self::Sha384(Digest::new()),
+            Sha2::Sha512 => Self::Sha512(Digest::new()),
+        }
+    }
+
+    pub(crate) fn update(&mut self, data: &[u8]) {
+        match self {
+            Self::Sha256(hash) => hash.update(data),
+            Self::Sha384(hash) => hash.update(data),
+            Self::Sha512(hash) => hash.update(data),
+        }
+    }
+
+    pub(crate) fn finish(self) -> Vec<u8> {
+        match self {
+            Self::Sha256(hash) => hash.finalize().to_vec(),
+            Self::Sha384(hash) => hash.finalize().to_vec(),
+            Self::Sha512(hash) => hash.finalize().to_vec(),
+        }
+    }
+}
+
+pub(crate) enum DhPublic {
+    X25519(x25519_dalek::PublicKey),
+    P256(p256::PublicKey),
+    P384(p384::PublicKey),
+}
+
+impl DhPublic {
+    pub(crate) fn new(curve: Curve, point: &[u8]) -> Result<Self> {
+        Ok(match curve {
+            Curve::X25519 => Self::X25519(<[u8; 32]>::try_from(point).or(Err(FAULT))?.into()),
+            Curve::Nist(NistCurve::P256) => {
+                Self::P256(p256::PublicKey::from_sec1_bytes(point).or(Err(FAULT))?)
+            }
+            Curve::Nist(NistCurve::P384) => {
+                Self::P384(p384::PublicKey::from_sec1_bytes(point).or(Err(FAULT))?)
+            }
+        })
+    }
+}
+
+pub(crate) enum DhPrivate {
+    X25519(x25519_dalek::StaticSecret),
+    P256(p256::SecretKey),
+    P384(p384::SecretKey),
+}
+
+impl DhPrivate {
+    pub(crate) fn new(curve: Curve, scalar: &[u8]) -> Result<Self> {
+        Ok(match curve {
+            Curve::X25519 => Self::X25519(<[u8; 32]>::try_from(scalar).or(Err(FAULT))?.into()),
+            Curve::Nist(NistCurve::P256) => {
+                Self::P256(p256::SecretKey::from_slice(scalar).or(Err(FAULT))?)
+            }
+            Curve::Nist(NistCurve::P384) => {
+                Self::P384(p384::SecretKey::from_slice(scalar).or(Err(FAULT))?)
+            }
+        })
+    }
+
+    pub(crate) fn public_point(&self) -> Result<Vec<u8>> {
+        Ok(match self {
+            Self::X25519(key) => x25519_dalek::PublicKey::from(key).as_bytes().to_vec(),
+            Self::P256(key) => key.public_key().to_sec1_point(false).as_bytes().to_vec(),
+            Self::P384(key) => key.public_key().to_sec1_point(false).as_bytes().to_vec(),
+        })
+    }
+
+    /// Fails where X25519 would give all zeros.
+    pub(crate) fn agree(&self, peer: &DhPublic) -> Result<SecretBytes> {
+        let secret = match (self, peer) {
+            (Self::X25519(key), DhPublic::X25519(peer)) => {
+                let shared = key.diffie_hellman(peer);
+                if !shared.was_contributory() {
+                    return Err(BAD_POINT);
+                }
+                shared.as_bytes().to_vec()
+            }
+            (Self::P256(key), DhPublic::P256(peer)) => {
+                key.diffie_hellman(peer).raw_secret_bytes().to_vec()
+            }
+            (Self::P384(key), DhPublic::P384(peer)) => {
+                key.diffie_hellman(peer).raw_secret_bytes().to_vec()
+            }
+            _ => return Err(FAULT),
+        };
+        Ok(secret.into())
+    }
+}
+
+pub(crate) struct Ed25519Private(Box<ed25519_dalek::SigningKey>);
+
+impl Ed25519Private {
+    pub(crate) fn new(seed: &[u8; 32]) -> Result<Self> {
+        Ok(Self(Box::new(ed25519_dalek::SigningKey::from_bytes(seed))))
+    }
+
+    pub(crate) fn public_point(&self) -> Vec<u8> {
+        self.0.verifying_key().as_bytes().to_vec()
+    }
+
+    pub(crate) fn sign(&self, message: &[u8]) -> Result<Vec<u8>> {
+        Ok(self.0.try_sign(message).or(Err(FAULT))?.to_bytes().to_vec())
+    }
+}
+
+pub(crate) enum EcdsaPrivate {
+    P256(p256::ecdsa::SigningKey),
+    P384(p384::ecdsa::SigningKey),
+}
+
+impl EcdsaPrivate {
+    pub(crate) fn new(curve: NistCurve, scalar: &[u8]) -> Result<Self> {
+        match curve {
+            NistCurve::P256 => ecdsa::SigningKey::from_slice(scalar).map(Self::P256),
+            NistCurve::P384 => ecdsa::SigningKey::from_slice(scalar).map(Self::P384),
+        }
+        .or(Err(FAULT))
+    }
+
+    pub(crate) fn public_point(&self) -> Vec<u8> {
+        match self {
+            Self::P256(key) => key.verifying_key().to_sec1_point(false).as_bytes().to_vec(),
+            Self::P384(key) => key.verifying_key().to_sec1_point(false).as_bytes().to_vec(),
+        }
+    }
+
+    /// `digest` is as wide as a scalar. The signature is DER, with the nonce of RFC 6979.
+    pub(crate) fn sign(&self, digest: &[u8]) -> Result<Vec<u8>> {
+        match self {
+            Self::P256(key) => key
+                .sign_prehash(digest)
+                .map(|signature: p256::ecdsa::Signature| signature.to_der().as_bytes().to_vec()),
+            Self::P384(key) => key
+                .sign_prehash(digest)
+                .map(|signature: p384::ecdsa::Signature| signature.to_der().as_bytes().to_vec()),
+        }
+        .or(Err(FAULT))
+    }
+}
+
+pub(crate) struct EcdsaPublic(NistCurve, Vec<u8>);
+
+impl EcdsaPublic {
+    pub(crate) fn new(curve: NistCurve, point: &[u8]) -> Result<Self> {
+        Ok(Self(curve, point.to_vec()))
+    }
+
+    pub(crate) fn verifies(&self, digest: &[u8], der: &[u8]) -> bool {
+        with_curve!(self.0, curve => {
+            curve::ecdsa::VerifyingKey::from_sec1_bytes(&self.1)
+                .and_then(|key| key.verify_prehash(digest, &curve::ecdsa::Signature::from_der(der)?))
+                .is_ok()
+        })
+    }
+}
+
+macro_rules! with_ml_dsa {
+    ($set:expr, $module:ident => $body:expr) => {
+        match $set {
+            MlDsa::MlDsa44 => {
+                use libcrux_ml_dsa::ml_dsa_44 as $module;
+                $body
+            }
+            MlDsa::MlDsa65 => {
+                use libcrux_ml_dsa::ml_dsa_65 as $module;
+                $body
+            }
+            MlDsa::MlDsa87 => {
+                use libcrux_ml_dsa::ml_dsa_87 as $module;
+                $body
+            }
+        }
+    };
+}
+
+pub(crate) struct MlDsaPrivate {
+    set: MlDsa,
+    expanded: SecretBytes,
+    public: Vec<u8>,
+}
+
+impl MlDsaPrivate {
+    pub(crate) fn from_seed(set: MlDsa, seed: &[u8; 32]) -> Result<Self> {
+        with_ml_dsa!(set, libcrux => {
+            let mut pair = libcrux::generate_key_pair(*seed);
+            let expanded = pair.signing_key.as_slice().to_vec().into();
+            pair.signing_key.as_mut_slice().zeroize();
+            let public = pair.verification_key.as_slice().to_vec();
+            Ok(Self { set, expanded, public })
+        })
+    }
+
+    pub(crate) fn from_expanded(_: MlDsa, _: &[u8]) -> Result<Self> {
+        Err(ErrorKind::Unsupported.with(
+            "this private key has no seed, and the portable engine cannot check such a key; \
+             use a build with the aws-lc feature",
+        ))
+    }
+
+    pub(crate) fn expanded(&self) -> Result<SecretBytes> {
+        Ok(self.expanded.clone())
+    }
+
+    pub(crate) fn public_key(&self) -> &[u8] {
+        &self.public
+    }
+
+    pub(crate) fn sign(
+        &self,
+        message: &[u8],
+        context: &[u8],
+        random: &mut dyn Random,
+    ) -> Result<Vec<u8>> {
+        let hedge = draw::<32>(random)?;
+        with_ml_dsa!(self.set, libcrux => {
+            let mut key = libcrux_ml_dsa::MLDSASigningKey::zero();
+            key.as_mut_slice().copy_from_slice(&self.expanded);
+            let signature = libcrux::sign(&key, message, context, *hedge);
+            key.as_mut_slice().zeroize();
+            Ok(signature.or(Err(FAULT))?.as_slice().to_vec())
+        })
+    }
+}
+
+pub(crate) struct MlDsaPublic(MlDsa, Vec<u8>);
+
+impl MlDsaPublic {
+    pub(crate) fn new(set: MlDsa, key: &[u8]) -> Result<Self> {
+        Ok(Self(set, key.to_vec()))
+    }
+
+    pub(crate) fn verifies(&self, message: &[u8], signature: &[u8], context: &[u8]) -> bool {
+        with_ml_dsa!(self.0, libcrux => {
+            let (Ok(key), Ok(signature)) = (self.1[..].try_into(), signature.try_into()) else {
+                return false;
+            };
+            let key = libcrux_ml_dsa::MLDSAVerificationKey::new(key);
+            let signature = libcrux_ml_dsa::MLDSASignature::new(signature);
+            libcrux::verify(&key, message, context, &signature).is_ok()
+        })
+    }
+}
