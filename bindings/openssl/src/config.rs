@@ -1,0 +1,108 @@
+//! The provider's section of `openssl.cnf`, and which algorithms follow from it.
+
+use std::ops::RangeInclusive;
+
+use pqhybrid::{Algorithm, Kind, Status};
+
+use crate::failure::{Failure, Reason, Result};
+
+/// The `SignatureScheme` values that TLS reserves for private use.
+const PRIVATE_USE: RangeInclusive<u16> = 0xFE00..=0xFFFF;
+
+pub struct Config {
+    /// What the provider offers, in the registry's order.
+    pub algorithms: Vec<&'static Algorithm>,
+    /// The TLS code points that the user gave to signatures that have none.
+    pub private_signatures: Vec<(&'static Algorithm, u16)>,
+}
+
+impl Config {
+    /// Takes the values of `extra-algorithms` and `tls-signatures`.
+    pub fn parse(extra_algorithms: &str, tls_signatures: &str) -> Result<Self> {
+        let mut extra = items(extra_algorithms)
+            .map(|name| find(name).map_err(|why| refuse("extra-algorithms", &why)))
+            .collect::<Result<Vec<_>>>()?;
+
+        let mut private_signatures = Vec::new();
+        for item in items(tls_signatures) {
+            let signature = private_signature(item, &private_signatures)
+                .map_err(|why| refuse("tls-signatures", &why))?;
+            extra.push(signature.0);
+            private_signatures.push(signature);
+        }
+
+        let algorithms = Algorithm::all()
+            .iter()
+            .filter(|algorithm| is_on_by_default(algorithm) || extra.contains(algorithm))
+            .collect();
+        Ok(Self {
+            algorithms,
+            private_signatures,
+        })
+    }
+}
+
+/// On OpenSSL 3.0 every key type slows the loading of every certificate, so the default is what
+/// only we can add, the hybrids, and what TLS needs.
+fn is_on_by_default(algorithm: &Algorithm) -> bool {
+    algorithm.is_post_quantum()
+        && algorithm.status() != Status::Legacy
+        && (algorithm.is_hybrid() || algorithm.tls_code_point().is_some())
+}
+
+fn items(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',')
+        .map(str::trim)
+        .filter(|item| !item.is_empty())
+}
+
+fn refuse(key: &str, why: &str) -> Failure {
+    Reason::Configuration.with(format!("{key}: {why}"))
+}
+
+fn find(name: &str) -> std::result::Result<&'static Algorithm, String> {
+    let algorithm = Algorithm::find(name).map_err(|error| error.to_string())?;
+    if !algorithm.is_post_quantum() {
+        return Err(format!("{algorithm} is classical, and is left to OpenSSL"));
+    }
+    Ok(algorithm)
+}
+
+fn private_signature(
+    item: &str,
+    earlier: &[(&'static Algorithm, u16)],
+) -> std::result::Result<(&'static Algorithm, u16), String> {
+    let (name, number) = item
+        .split_once(':')
+        .ok_or("each item is a name and a code point, as in MLDSA65-Ed25519-SHA512:0xFE65")?;
+    let algorithm = find(name.trim())?;
+    if algorithm.kind() != Kind::Signature {
+        return Err(format!("{algorithm} is not a signature"));
+    }
+    if let Some(assigned) = algorithm.tls_code_point() {
+        return Err(format!("{algorithm} has the code point {assigned:#06X}"));
+    }
+    let number = number.trim().to_ascii_lowercase();
+    let code_point = match number.strip_prefix("0x") {
+        Some(hex) => u16::from_str_radix(hex, 16),
+        None => number.parse(),
+    }
+    .ok()
+    .filter(|code_point| PRIVATE_USE.contains(code_point))
+    .ok_or_else(|| format!("{algorithm} needs a private-use code point, 0xFE00 to 0xFFFF"))?;
+
+    if earlier.iter().any(|(other, _)| *other == algorithm) {
+        return Err(format!("{algorithm} is listed twice"));
+    }
+    let assigned = Algorithm::all()
+        .iter()
+        .filter(|other| other.kind() == Kind::Signature)
+        .filter_map(|other| Some((other, other.tls_code_point()?)));
+    match assigned
+        .chain(earlier.iter().copied())
+        .find(|(_, taken)| *taken == code_point)
+    {
+        Some((other, _)) => Err(format!("{code_point:#06X} is taken by {other}")),
+        None => Ok((algorithm, code_point)),
+    }
+}
