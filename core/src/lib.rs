@@ -10,10 +10,13 @@ pub mod ecdsa;
 mod encoding;
 mod engine;
 mod error;
+pub mod hpke;
 mod kem;
 mod key;
+mod keyring;
 #[cfg(doctest)]
 mod manual;
+mod policy;
 mod random;
 mod secret;
 mod signature;
@@ -28,6 +31,8 @@ pub use key::{
     AgreementKey, AgreementPublicKey, DecapsulationKey, EncapsulationKey, PrivateKey, PublicKey,
     Signer, SigningKey, Verifier, VerifyingKey,
 };
+pub use keyring::{KeyState, Keyring, KeyringEntry};
+pub use policy::{Permission, Policy};
 pub use secret::SecretBytes;
 
 /// The engine in this build: `aws-lc`, or `portable` without the default features.

@@ -3,15 +3,18 @@
 //! `aws_lc` and `portable` are two implementations of the same items, and the `aws-lc` feature
 //! chooses between them. The other modules serve both.
 
+pub(crate) mod aead;
 #[cfg(feature = "aws-lc")]
 mod aws_lc;
 pub(crate) mod ed25519_strict;
 pub(crate) mod external_mu;
 pub(crate) mod hash;
+pub(crate) mod hpke_kdf;
 pub(crate) mod lattice_kem;
 pub(crate) mod nist_curves;
 #[cfg(any(test, not(feature = "aws-lc")))]
 mod portable;
+pub(crate) mod scrypt;
 pub(crate) mod slh_dsa;
 
 pub(crate) mod pairing;

@@ -1,0 +1,117 @@
+//! Sealed data: a header that names the key, then one HPKE message that authenticates the header.
+
+use super::{Keyring, private_key};
+use crate::hpke::{self, Aead, Kdf, Options};
+use crate::{DecapsulationKey, EncapsulationKey, ErrorKind, Kind, Result, SecretBytes};
+
+const MAGIC: &[u8; 4] = b"PQHS";
+const VERSION: u8 = 1;
+
+impl Keyring {
+    /// How much of sealed data [`Self::sealed_fingerprint`] reads.
+    pub const SEALED_HEADER_LEN: usize = MAGIC.len() + 1 + 32;
+
+    /// Encrypts to the primary. Opening needs the same `aad`, which is not stored.
+    pub fn seal(&self, plaintext: &[u8], aad: &[u8]) -> Result<Vec<u8>> {
+        let mut sealed = vec![0; self.sealed_len(plaintext.len())?];
+        self.seal_into(plaintext, aad, &mut sealed)?;
+        Ok(sealed)
+    }
+
+    /// Decrypts with the key that the data names, if the policy accepts it.
+    pub fn open(&self, sealed: &[u8], aad: &[u8]) -> Result<SecretBytes> {
+        let mut plaintext = SecretBytes::zeroed(self.opened_len(sealed)?);
+        self.open_into(sealed, aad, plaintext.as_mut_slice())?;
+        Ok(plaintext)
+    }
+
+    /// Opens sealed data and seals it afresh to the primary.
+    pub fn rewrap(&self, sealed: &[u8], aad: &[u8]) -> Result<Vec<u8>> {
+        let mut rewrapped = vec![0; self.rewrapped_len(sealed)?];
+        self.rewrap_into(sealed, aad, &mut rewrapped)?;
+        Ok(rewrapped)
+    }
+
+    /// The length of what [`Self::seal`] makes from a plaintext of this length.
+    pub fn sealed_len(&self, plaintext_len: usize) -> Result<usize> {
+        let algorithm = self.active(Kind::Kem, "seal")?.algorithm();
+        Ok(Self::SEALED_HEADER_LEN + hpke::sealed_len(algorithm, plaintext_len)?)
+    }
+
+    /// The length of what [`Self::open`] makes from `sealed`.
+    pub fn opened_len(&self, sealed: &[u8]) -> Result<usize> {
+        let key = self.opening_key(sealed)?;
+        hpke::opened_len(key.algorithm(), sealed.len() - Self::SEALED_HEADER_LEN)
+    }
+
+    /// The length of what [`Self::rewrap`] makes from `sealed`.
+    pub fn rewrapped_len(&self, sealed: &[u8]) -> Result<usize> {
+        self.sealed_len(self.opened_len(sealed)?)
+    }
+
+    /// [`Self::seal`] into `out`, which needs [`Self::sealed_len`] bytes. Returns the number written.
+    pub fn seal_into(&self, plaintext: &[u8], aad: &[u8], out: &mut [u8]) -> Result<usize> {
+        let out = hpke::output(out, self.sealed_len(plaintext.len())?)?;
+        let primary = self.active(Kind::Kem, "seal")?;
+        let key = EncapsulationKey::try_from(primary.public.clone())?;
+        let header = [&MAGIC[..], &[VERSION], &primary.fingerprint].concat();
+        let (start, message) = out.split_at_mut(header.len());
+        hpke::seal_into(&key, plaintext, aad, &options(&header), message)?;
+        start.copy_from_slice(&header);
+        Ok(out.len())
+    }
+
+    /// [`Self::open`] into `out`, which needs [`Self::opened_len`] bytes. Returns the number
+    /// written; a failure leaves no plaintext there.
+    pub fn open_into(&self, sealed: &[u8], aad: &[u8], out: &mut [u8]) -> Result<usize> {
+        let key = self.opening_key(sealed)?;
+        let (header, message) = sealed.split_at(Self::SEALED_HEADER_LEN);
+        hpke::open_into(&key, message, aad, &options(header), out)
+    }
+
+    /// [`Self::rewrap`] into `out`, which needs [`Self::rewrapped_len`] bytes. Returns the number
+    /// written. The plaintext never passes through `out`.
+    pub fn rewrap_into(&self, sealed: &[u8], aad: &[u8], out: &mut [u8]) -> Result<usize> {
+        let out = hpke::output(out, self.rewrapped_len(sealed)?)?;
+        self.seal_into(&self.open(sealed, aad)?, aad, out)
+    }
+
+    /// The fingerprint of the key that sealed data names. Only opening the data authenticates it.
+    pub fn sealed_fingerprint(sealed: &[u8]) -> Result<[u8; 32]> {
+        read_header(sealed, ErrorKind::InvalidInput)
+    }
+
+    fn opening_key(&self, sealed: &[u8]) -> Result<DecapsulationKey> {
+        let entry = self.find(&read_header(sealed, ErrorKind::DecryptionFailed)?)?;
+        if entry.algorithm().kind() != Kind::Kem {
+            return Err(crate::Error::DECRYPTION_FAILED);
+        }
+        self.check_accepted(entry, "open data")?;
+        private_key(entry, "open data")?.try_into()
+    }
+}
+
+/// The fingerprint in the header. A malformed header is an error of the kind `malformed`.
+fn read_header(sealed: &[u8], malformed: ErrorKind) -> Result<[u8; 32]> {
+    match sealed.strip_prefix(MAGIC) {
+        Some([VERSION, rest @ ..]) => rest
+            .first_chunk()
+            .copied()
+            .ok_or(malformed.with("the sealed data is cut short")),
+        Some([version, ..]) => Err(ErrorKind::Unsupported.with(format!(
+            "the sealed data has version {version}, and this release reads version {VERSION}"
+        ))),
+        _ => Err(malformed.with("this is not data sealed by a keyring")),
+    }
+}
+
+/// The suite belongs to the format's version, whatever HPKE's defaults become.
+fn options(header: &[u8]) -> Options<'_> {
+    Options {
+        kdf: Kdf::HkdfSha256,
+        aead: Aead::Aes256Gcm,
+        info: header,
+        psk: None,
+        psk_id: &[],
+    }
+}
