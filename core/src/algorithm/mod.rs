@@ -114,7 +114,7 @@ pub struct Algorithm {
 }
 
 impl Algorithm {
-    /// Every algorithm, the recommended one of each kind first in its kind.
+    /// Every algorithm, grouped by kind.
     pub fn all() -> &'static [Self] {
         registry::ROWS
     }
@@ -216,6 +216,15 @@ impl Algorithm {
             Scheme::Kem(scheme) => scheme.private_key_len(),
             Scheme::Signature(scheme) => Some(scheme.private_key_len()),
             Scheme::Agreement(curve) => Some(curve.scalar_len()),
+        }
+    }
+
+    /// The size of the long form of an ML-KEM or ML-DSA private key.
+    pub fn expanded_private_key_len(&self) -> Option<usize> {
+        match self.scheme {
+            Scheme::Kem(kem::Scheme::MlKem(set)) => Some(set.expanded_len()),
+            Scheme::Signature(signature::Scheme::MlDsa(set)) => Some(set.expanded_len()),
+            _ => None,
         }
     }
 

@@ -1,0 +1,32 @@
+"""Runs the named suites of bench/suites, or all of them, and prints every row with its verdict."""
+
+import importlib
+import re
+import sys
+from pathlib import Path
+
+from harness import BUILD, Report
+
+
+def main(names: list[str]) -> None:
+    BUILD.mkdir(parents=True, exist_ok=True)
+    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    print(f"Processor: {processor[1] if processor else 'unknown'}")
+
+    report = Report()
+    every_suite = sorted(path.stem for path in Path(__file__).with_name("suites").glob("[a-z]*.py"))
+    for name in names or every_suite:
+        try:
+            importlib.import_module(f"suites.{name}").run(report)
+        finally:
+            report.close_workers()
+
+    judged = [row for row in report.rows if row.met is not None]
+    missed = [row for row in judged if not row.met]
+    print(f"\n{len(judged) - len(missed)} of {len(judged)} targets met.")
+    for row in missed:
+        print(f"Missed: {row.section}: {row.label}: {row.result}, against {row.target}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
