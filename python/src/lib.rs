@@ -1,0 +1,41 @@
+//! `pqhybrid._native`, the extension module behind the Python package. It converts types and
+//! errors; the core does all the checking.
+
+mod abe;
+mod agreement;
+mod algorithm;
+mod convert;
+mod error;
+mod hpke;
+mod kem;
+mod key;
+mod keyring;
+mod policy;
+mod shared;
+mod signature;
+mod stream;
+
+#[pyo3::pymodule]
+mod _native {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        abe::{AttributeKey, MasterKey, PublicKey, setup},
+        agreement::{AgreementKey, AgreementPublicKey},
+        algorithm::{Algorithm, algorithm, algorithms},
+        error::_panic,
+        hpke::{Recipient, Sender, open, seal},
+        kem::{DecapsulationKey, EncapsulationKey},
+        keyring::{Keyring, KeyringEntry},
+        policy::Policy,
+        signature::{SigningKey, VerifyingKey, der_to_p1363, p1363_to_der},
+        stream::{Signer, Verifier},
+    };
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        module.add("AbePolicy", module.py().get_type::<crate::abe::Policy>())?;
+        module.add("__version__", env!("CARGO_PKG_VERSION"))
+    }
+}

@@ -1,0 +1,88 @@
+"""Hybrid post-quantum cryptography, with the algorithm chosen by name.
+
+>>> key = SigningKey.generate("MLDSA65-Ed25519-SHA512")
+>>> key.public_key().verify(b"message", key.sign(b"message"))
+"""
+
+from . import abe, ecdsa, hpke
+from ._errors import (
+    DecryptionFailed,
+    Error,
+    InternalError,
+    InvalidInput,
+    InvalidKey,
+    InvalidPolicy,
+    InvalidSignature,
+    InvalidType,
+    KeyNotFound,
+    LimitExceeded,
+    PasswordRequired,
+    PolicyViolation,
+    RandomnessFailed,
+    UnknownAlgorithm,
+    Unsupported,
+    WrongKind,
+    WrongPassword,
+)
+from ._native import (
+    AgreementKey,
+    AgreementPublicKey,
+    Algorithm,
+    DecapsulationKey,
+    EncapsulationKey,
+    Keyring,
+    KeyringEntry,
+    Policy,
+    Signer,
+    SigningKey,
+    Verifier,
+    VerifyingKey,
+    __version__,
+    algorithm,
+    algorithms,
+)
+from ._types import Encapsulation
+
+__all__ = [
+    "AgreementKey",
+    "AgreementPublicKey",
+    "Algorithm",
+    "DecapsulationKey",
+    "DecryptionFailed",
+    "Encapsulation",
+    "EncapsulationKey",
+    "Error",
+    "InternalError",
+    "InvalidInput",
+    "InvalidKey",
+    "InvalidPolicy",
+    "InvalidSignature",
+    "InvalidType",
+    "KeyNotFound",
+    "Keyring",
+    "KeyringEntry",
+    "LimitExceeded",
+    "PasswordRequired",
+    "Policy",
+    "PolicyViolation",
+    "RandomnessFailed",
+    "Signer",
+    "SigningKey",
+    "UnknownAlgorithm",
+    "Unsupported",
+    "Verifier",
+    "VerifyingKey",
+    "WrongKind",
+    "WrongPassword",
+    "__version__",
+    "abe",
+    "algorithm",
+    "algorithms",
+    "ecdsa",
+    "hpke",
+]
+
+# Tracebacks and pickles then name the public home of each class.
+for _class in (Encapsulation, Error, *Error.__subclasses__()):
+    _class.__module__ = __name__
+del _class

@@ -1,0 +1,69 @@
+"""The exceptions. The extension module raises them by name."""
+
+
+class Error(Exception):
+    """The base of every exception that pqhybrid raises."""
+
+
+class UnknownAlgorithm(Error):
+    """No algorithm has this name."""
+
+
+class WrongKind(Error):
+    """A key file or algorithm of another role: public for private, KEM for signature."""
+
+
+class InvalidKey(Error):
+    """A key or key file is malformed or inconsistent."""
+
+
+class InvalidSignature(Error):
+    """A signature did not verify. There is deliberately no further detail."""
+
+
+class DecryptionFailed(Error):
+    """A ciphertext did not decrypt. There is deliberately no further detail."""
+
+
+class InvalidInput(Error):
+    """Some other argument is malformed."""
+
+
+class InvalidType(Error, TypeError):
+    """An argument has the wrong Python type, or a secret was about to be pickled."""
+
+
+class Unsupported(Error):
+    """The request is well formed, and this algorithm, key or build cannot honour it."""
+
+
+class PasswordRequired(Error):
+    """The data is encrypted and no password was given."""
+
+
+class WrongPassword(Error):
+    """The password is wrong, or the encrypted data is damaged."""
+
+
+class LimitExceeded(Error):
+    """The input is past a documented limit of size, nesting or work."""
+
+
+class InvalidPolicy(Error):
+    """The text of a policy does not parse."""
+
+
+class PolicyViolation(Error):
+    """The policy forbids this use of the key."""
+
+
+class KeyNotFound(Error):
+    """The keyring has no such key."""
+
+
+class RandomnessFailed(Error):
+    """The system's random generator failed."""
+
+
+class InternalError(Error):
+    """A fault in this library or in one of its engines, such as a panic."""

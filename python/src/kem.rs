@@ -1,0 +1,57 @@
+//! Key encapsulation.
+
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyTuple, PyType};
+
+use crate::algorithm::{Algorithm, Name};
+use crate::convert::{Bytes, BytesOrText, PyBytesResult, bytes};
+use crate::error::{detached, detached_if, guard, unpicklable};
+use crate::key::{private_key_class, public_key_class};
+
+private_key_class! {
+    /// The private key of a KEM.
+    DecapsulationKey, EncapsulationKey, {
+        /// The shared secret. A damaged ciphertext of the right length usually gives a different
+        /// secret, not an error.
+        fn decapsulate<'py>(
+            &self,
+            py: Python<'py>,
+            ciphertext: Bytes<'_, '_>,
+        ) -> PyBytesResult<'py> {
+            let (ciphertext, slow) = (&*ciphertext, uses_a_curve(self.0.algorithm()));
+            Ok(bytes(py, detached_if(slow, py, || self.0.decapsulate(ciphertext))?))
+        }
+    }
+}
+
+public_key_class! {
+    /// The public key of a KEM.
+    EncapsulationKey, {
+        /// A fresh shared secret, and the ciphertext that gives it to the key's owner.
+        fn encapsulate<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+            let slow = uses_a_curve(self.0.algorithm());
+            let (secret, ciphertext) = detached_if(slow, py, || self.0.encapsulate())?;
+            encapsulation(py, &secret, &ciphertext)
+        }
+    }
+}
+
+/// A lattice KEM alone takes a few microseconds, too little to release the GIL for.
+fn uses_a_curve(algorithm: &pqhybrid::Algorithm) -> bool {
+    algorithm.is_hybrid() || !algorithm.is_post_quantum()
+}
+
+/// Builds the named tuple with `tuple.__new__`, because its own constructor is Python code.
+fn encapsulation<'py>(
+    py: Python<'py>,
+    secret: &[u8],
+    ciphertext: &[u8],
+) -> PyResult<Bound<'py, PyAny>> {
+    static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+    let class = CLASS.import(py, "pqhybrid._types", "Encapsulation")?;
+    let fields = (bytes(py, secret), bytes(py, ciphertext));
+    py.get_type::<PyTuple>()
+        .call_method1(intern!(py, "__new__"), (class, fields))
+}

@@ -1,0 +1,165 @@
+//! What the key classes of all roles share. PyO3 takes one `#[pymethods]` block for a class, so
+//! these macros write the block, and each role passes its own methods in.
+
+/// The class of a private key, around the core's type of the same name.
+macro_rules! private_key_class {
+    ($(#[$doc:meta])* $class:ident, $public:ident, { $($methods:tt)* }) => {
+        $(#[$doc])*
+        #[pyclass(module = "pqhybrid", frozen)]
+        pub struct $class(pub pqhybrid::$class);
+
+        #[pymethods]
+        impl $class {
+            /// A new random key of the named algorithm.
+            #[staticmethod]
+            fn generate(py: Python<'_>, name: Name<'_>) -> PyResult<Self> {
+                detached(py, || pqhybrid::$class::generate(name.0)).map(Self)
+            }
+
+            /// A key from its seed, its scalar or its specification's own layout.
+            #[staticmethod]
+            fn from_raw(py: Python<'_>, name: Name<'_>, data: Bytes<'_, '_>) -> PyResult<Self> {
+                let data = &*data;
+                detached(py, || pqhybrid::$class::from_raw(name.0, data)).map(Self)
+            }
+
+            /// Reads a PKCS#8 or SEC1 key file, DER or PEM.
+            #[staticmethod]
+            #[pyo3(signature = (data, password=None))]
+            fn parse(
+                py: Python<'_>,
+                data: BytesOrText<'_, '_>,
+                password: Option<BytesOrText<'_, '_>>,
+            ) -> PyResult<Self> {
+                let (data, password) = (&*data, password.as_deref());
+                detached(py, || pqhybrid::$class::parse(data, password)).map(Self)
+            }
+
+            #[getter]
+            fn algorithm(&self) -> Algorithm {
+                Algorithm(self.0.algorithm())
+            }
+
+            fn public_key(&self) -> PyResult<$public> {
+                guard(|| Ok($public(self.0.public_key())))
+            }
+
+            /// The secret bytes that `from_raw` takes.
+            fn to_raw<'py>(&self, py: Python<'py>) -> PyBytesResult<'py> {
+                Ok(bytes(py, guard(|| self.0.to_raw())?))
+            }
+
+            /// Unencrypted PKCS#8.
+            fn to_der<'py>(&self, py: Python<'py>) -> PyBytesResult<'py> {
+                Ok(bytes(py, guard(|| self.0.to_der())?))
+            }
+
+            /// Unencrypted PKCS#8, as PEM.
+            fn to_pem<'py>(&self, py: Python<'py>) -> PyBytesResult<'py> {
+                Ok(bytes(py, guard(|| self.0.to_pem())?))
+            }
+
+            /// PKCS#8 under a password, which must not be empty.
+            fn to_encrypted_der<'py>(
+                &self,
+                py: Python<'py>,
+                password: BytesOrText<'_, '_>,
+            ) -> PyBytesResult<'py> {
+                let password = &*password;
+                Ok(bytes(py, detached(py, || self.0.to_encrypted_der(password))?))
+            }
+
+            /// PKCS#8 under a password, which must not be empty, as PEM.
+            fn to_encrypted_pem<'py>(
+                &self,
+                py: Python<'py>,
+                password: BytesOrText<'_, '_>,
+            ) -> PyBytesResult<'py> {
+                let password = &*password;
+                Ok(bytes(py, detached(py, || self.0.to_encrypted_pem(password))?))
+            }
+
+            fn __repr__(&self) -> String {
+                format!("<pqhybrid.{} {}>", stringify!($class), self.0.algorithm())
+            }
+
+            fn __reduce__(&self) -> PyResult<()> {
+                Err(unpicklable(stringify!($class)))
+            }
+
+            fn __copy__(slf: Py<Self>) -> Py<Self> {
+                slf
+            }
+
+            fn __deepcopy__(slf: Py<Self>, _memo: &Bound<'_, PyAny>) -> Py<Self> {
+                slf
+            }
+
+            $($methods)*
+        }
+    };
+}
+
+/// The class of a public key, around the core's type of the same name.
+macro_rules! public_key_class {
+    ($(#[$doc:meta])* $class:ident, { $($methods:tt)* }) => {
+        $(#[$doc])*
+        #[pyclass(module = "pqhybrid", frozen, eq, hash)]
+        #[derive(PartialEq, Eq, Hash)]
+        pub struct $class(pub pqhybrid::$class);
+
+        #[pymethods]
+        impl $class {
+            /// A key from the bytes that its specification defines.
+            #[staticmethod]
+            fn from_raw(name: Name<'_>, data: Bytes<'_, '_>) -> PyResult<Self> {
+                guard(|| pqhybrid::$class::from_raw(name.0, &data)).map(Self)
+            }
+
+            /// Reads a SubjectPublicKeyInfo, or takes the key out of a certificate without
+            /// checking the certificate. DER or PEM.
+            #[staticmethod]
+            fn parse(data: BytesOrText<'_, '_>) -> PyResult<Self> {
+                guard(|| pqhybrid::$class::parse(&data)).map(Self)
+            }
+
+            #[getter]
+            fn algorithm(&self) -> Algorithm {
+                Algorithm(self.0.algorithm())
+            }
+
+            fn to_raw<'py>(&self, py: Python<'py>) -> PyBytesResult<'py> {
+                Ok(bytes(py, guard(|| Ok(self.0.as_raw()))?))
+            }
+
+            /// The SubjectPublicKeyInfo.
+            fn to_der<'py>(&self, py: Python<'py>) -> PyBytesResult<'py> {
+                Ok(bytes(py, guard(|| self.0.to_der())?))
+            }
+
+            /// The SubjectPublicKeyInfo, as PEM.
+            fn to_pem<'py>(&self, py: Python<'py>) -> PyBytesResult<'py> {
+                Ok(bytes(py, guard(|| self.0.to_pem())?))
+            }
+
+            /// SHA-256 of the SubjectPublicKeyInfo, as in certificate pinning.
+            fn fingerprint<'py>(&self, py: Python<'py>) -> PyBytesResult<'py> {
+                Ok(bytes(py, guard(|| self.0.fingerprint())?))
+            }
+
+            fn __repr__(&self) -> String {
+                format!("<pqhybrid.{} {}>", stringify!($class), self.0.algorithm())
+            }
+
+            fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+                let from_raw = py.get_type::<Self>().getattr("from_raw")?;
+                let arguments = (self.0.algorithm().name(), self.to_raw(py)?);
+                Ok((from_raw, arguments).into_pyobject(py)?.into_any())
+            }
+
+            $($methods)*
+        }
+    };
+}
+
+pub(crate) use {private_key_class, public_key_class};

@@ -1,0 +1,51 @@
+//! The algorithm policy.
+
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use crate::algorithm::{Algorithm, Name};
+use crate::convert::{BytesOrText, Text};
+use crate::error::guard;
+
+/// Which algorithms to use, and which to still accept.
+#[pyclass(module = "pqhybrid", frozen, eq)]
+#[derive(PartialEq)]
+pub struct Policy(pub pqhybrid::Policy);
+
+#[pymethods]
+impl Policy {
+    /// Reads TOML. Raises InvalidPolicy, with the line and the cause.
+    #[staticmethod]
+    fn parse(text: BytesOrText<'_, '_>) -> PyResult<Self> {
+        guard(|| pqhybrid::Policy::parse(&*text)).map(Self)
+    }
+
+    #[getter]
+    fn requires_post_quantum(&self) -> bool {
+        self.0.requires_post_quantum()
+    }
+
+    /// The algorithm under `use`, for the kind "signature" or "kem".
+    fn algorithm(&self, kind: Text<'_>) -> PyResult<Option<Algorithm>> {
+        guard(|| Ok(self.0.algorithm(kind.0.parse()?).map(Algorithm)))
+    }
+
+    /// The algorithms under `accept`, for the kind "signature" or "kem".
+    fn accepted<'py>(&self, py: Python<'py>, kind: Text<'_>) -> PyResult<Bound<'py, PyTuple>> {
+        let accepted = guard(|| Ok(self.0.accepted(kind.0.parse()?)))?;
+        PyTuple::new(py, accepted.iter().copied().map(Algorithm))
+    }
+
+    /// "use", "accept" or "refuse".
+    fn permission(&self, name: Name<'_>) -> PyResult<&'static str> {
+        guard(|| Ok(self.0.permission(pqhybrid::Algorithm::find(name.0)?).name()))
+    }
+
+    fn __copy__(slf: Py<Self>) -> Py<Self> {
+        slf
+    }
+
+    fn __deepcopy__(slf: Py<Self>, _memo: &Bound<'_, PyAny>) -> Py<Self> {
+        slf
+    }
+}

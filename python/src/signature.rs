@@ -1,0 +1,95 @@
+//! Signatures.
+
+use pyo3::prelude::*;
+
+use crate::algorithm::{Algorithm, Name};
+use crate::convert::{Bytes, BytesOrText, PyBytesResult, bytes};
+use crate::error::{detached, guard, unpicklable};
+use crate::key::{private_key_class, public_key_class};
+use crate::stream::{Signer, Verifier};
+
+private_key_class! {
+    /// The private key of a signature algorithm.
+    SigningKey, VerifyingKey, {
+        /// Signs `message`. An algorithm without contexts refuses one that is not empty.
+        #[pyo3(signature = (message, context=Bytes::EMPTY))]
+        fn sign<'py>(
+            &self,
+            py: Python<'py>,
+            message: Bytes<'_, '_>,
+            context: Bytes<'_, '_>,
+        ) -> PyBytesResult<'py> {
+            let (message, context) = (&*message, &*context);
+            Ok(bytes(py, detached(py, || self.0.sign(message, context))?))
+        }
+
+        /// Signs the hash of a message. Only ECDSA can.
+        fn sign_digest<'py>(&self, py: Python<'py>, digest: Bytes<'_, '_>) -> PyBytesResult<'py> {
+            let digest = &*digest;
+            Ok(bytes(py, detached(py, || self.0.sign_digest(digest))?))
+        }
+
+        /// Starts to sign a message that arrives in pieces.
+        #[pyo3(signature = (context=Bytes::EMPTY))]
+        fn signer(&self, context: Bytes<'_, '_>) -> PyResult<Signer> {
+            guard(|| self.0.signer(&context)).map(Signer::from)
+        }
+    }
+}
+
+public_key_class! {
+    /// The public key of a signature algorithm.
+    VerifyingKey, {
+        /// Returns None, or raises InvalidSignature.
+        #[pyo3(signature = (message, signature, context=Bytes::EMPTY))]
+        fn verify(
+            &self,
+            py: Python<'_>,
+            message: Bytes<'_, '_>,
+            signature: Bytes<'_, '_>,
+            context: Bytes<'_, '_>,
+        ) -> PyResult<()> {
+            let (message, signature, context) = (&*message, &*signature, &*context);
+            detached(py, || self.0.verify(message, signature, context))
+        }
+
+        /// Verifies against the hash of a message. Only ECDSA can.
+        fn verify_digest(
+            &self,
+            py: Python<'_>,
+            digest: Bytes<'_, '_>,
+            signature: Bytes<'_, '_>,
+        ) -> PyResult<()> {
+            let (digest, signature) = (&*digest, &*signature);
+            detached(py, || self.0.verify_digest(digest, signature))
+        }
+
+        /// Starts to verify a message that arrives in pieces.
+        #[pyo3(signature = (context=Bytes::EMPTY))]
+        fn verifier(&self, context: Bytes<'_, '_>) -> PyResult<Verifier> {
+            guard(|| self.0.verifier(&context)).map(Verifier::from)
+        }
+    }
+}
+
+/// Rewrites a DER signature as r and s at fixed width, as JOSE and WebCrypto have it.
+#[pyfunction]
+pub fn der_to_p1363<'py>(
+    py: Python<'py>,
+    name: Name<'_>,
+    signature: Bytes<'_, '_>,
+) -> PyBytesResult<'py> {
+    let convert = || pqhybrid::ecdsa::der_to_p1363(pqhybrid::Algorithm::find(name.0)?, &signature);
+    Ok(bytes(py, guard(convert)?))
+}
+
+/// Rewrites r and s at fixed width as a DER signature.
+#[pyfunction]
+pub fn p1363_to_der<'py>(
+    py: Python<'py>,
+    name: Name<'_>,
+    signature: Bytes<'_, '_>,
+) -> PyBytesResult<'py> {
+    let convert = || pqhybrid::ecdsa::p1363_to_der(pqhybrid::Algorithm::find(name.0)?, &signature);
+    Ok(bytes(py, guard(convert)?))
+}
