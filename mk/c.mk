@@ -11,6 +11,9 @@ C_ROOT = $(DESTDIR)$(PREFIX)
 # pkg-config wants an absolute path, with a backslash before each space.
 C_FILL = awk '{ if (sub(/@PREFIX@/, "")) $$0 = $$0 ENVIRON["C_PREFIX"]; sub(/@VERSION@/, "$(VERSION)"); print }'
 C_PREFIX = $$(realpath -ms "$(PREFIX)/" | sed 's/[ \#]/\\&/g')
+# A file appears only when it is whole, so that a killed make leaves no unsealed object behind.
+C_DRAFT = $@.$$$$
+C_PUBLISH = mv -f $(C_DRAFT) $@
 PRINT_HEADER = $(CARGO) run --quiet --locked --manifest-path ffi/header/Cargo.toml
 
 .PHONY: build-c install-c header lint-c ask-cargo
@@ -28,19 +31,19 @@ $(OUT)/libpqhybrid_ffi.a: ask-cargo
 # discard ours for a neighbour's and a panic would crash; -d does the like for common symbols.
 $(C_OUT)/pqhybrid.o: $(OUT)/libpqhybrid_ffi.a ffi/pqhybrid.map mk/c.mk
 	mkdir -p $(@D)
-	@echo "$(LD) -r ... $< -o $@"
+	@echo "sealing $@"
 	@$(LD) -r -d --force-group-allocation --gc-sections --strip-debug -z noexecstack \
-		$(addprefix -u ,$(C_EXPORTS)) $< -o $@
-	$(OBJCOPY) -w --keep-global-symbol='pqh_*' -R .llvmbc -R .llvmcmd $@
+		$(addprefix -u ,$(C_EXPORTS)) $< -o $(C_DRAFT) && \
+		$(OBJCOPY) -w --keep-global-symbol='pqh_*' -R .llvmbc -R .llvmcmd $(C_DRAFT) && $(C_PUBLISH)
 
 $(C_OUT)/libpqhybrid.a: $(C_OUT)/pqhybrid.o
-	rm -f $@
-	$(AR) rcsD $@ $<
+	$(AR) rcsD $(C_DRAFT) $< && $(C_PUBLISH)
 
 # nodelete: threads keep destructors that point into the library, so dlclose must not unmap it.
 $(C_OUT)/$(C_SONAME): $(C_OUT)/pqhybrid.o
-	$(CC) -shared $(LDFLAGS) -o $@ $< -Wl,-soname,$(C_SONAME),--version-script,ffi/pqhybrid.map \
-		-Wl,--gc-sections,--as-needed,-z,defs,-z,nodelete,-z,relro,-z,now -lpthread -ldl -lm
+	$(CC) -shared $(LDFLAGS) -o $(C_DRAFT) $< -Wl,-soname,$(C_SONAME),--version-script,ffi/pqhybrid.map \
+		-Wl,--gc-sections,--as-needed,-z,defs,-z,nodelete,-z,relro,-z,now -lpthread -ldl -lm && \
+		$(C_PUBLISH)
 
 install-c: build-c
 	install -d "$(C_ROOT)/include" "$(C_ROOT)/lib/pkgconfig" "$(C_ROOT)/lib/cmake/pqhybrid"

@@ -19,18 +19,12 @@ mod exchange;
 mod signature;
 mod stream;
 
-#[cfg(feature = "wip-agility")]
 mod hpke;
 
-#[cfg(feature = "wip-agility")]
 mod policy;
 
-#[cfg(feature = "wip-agility")]
 mod keyring;
-#[cfg(feature = "wip-agility")]
 mod keyring_use;
 
-#[cfg(feature = "wip-abe")]
 mod abe;
-#[cfg(feature = "wip-abe")]
 mod abe_policy;
