@@ -1,0 +1,85 @@
+//! `list`: the registry.
+
+use pqhybrid::{Algorithm, Kind};
+use serde_json::{Value, json};
+
+use crate::failure::Result;
+use crate::text;
+
+#[derive(clap::Args)]
+pub struct List {
+    /// Only this kind: kem, signature or agreement
+    #[arg(long)]
+    kind: Option<Kind>,
+    /// Print JSON, with every property
+    #[arg(long)]
+    json: bool,
+}
+
+impl List {
+    pub fn run(self) -> Result {
+        let chosen = Algorithm::all()
+            .iter()
+            .filter(|a| self.kind.is_none_or(|kind| a.kind() == kind));
+        if self.json {
+            return text::json(&chosen.map(describe).collect());
+        }
+        let header = [
+            "NAME",
+            "KIND",
+            "STATUS",
+            "PUBLIC KEY",
+            "SIGNATURE OR CIPHERTEXT",
+            "SECURITY",
+        ];
+        text::table(&header, chosen.map(row).collect())
+    }
+}
+
+fn row(algorithm: &Algorithm) -> Vec<String> {
+    let security = match (algorithm.is_hybrid(), algorithm.is_post_quantum()) {
+        (true, _) => "hybrid",
+        (false, true) => "post-quantum",
+        (false, false) => "classical",
+    };
+    let output_len = algorithm.max_signature_len().or(algorithm.ciphertext_len());
+    vec![
+        algorithm.name().to_owned(),
+        format!(
+            "{}{}",
+            algorithm.kind(),
+            if algorithm.is_tls_only() {
+                " (TLS only)"
+            } else {
+                ""
+            }
+        ),
+        algorithm.status().name().to_owned(),
+        algorithm.public_key_len().to_string(),
+        output_len.map_or("-".to_owned(), |len| len.to_string()),
+        security.to_owned(),
+    ]
+}
+
+fn describe(algorithm: &Algorithm) -> Value {
+    json!({
+        "name": algorithm.name(),
+        "aliases": algorithm.aliases(),
+        "kind": algorithm.kind().name(),
+        "status": algorithm.status().name(),
+        "oid": algorithm.oid(),
+        "tls_code_point": algorithm.tls_code_point(),
+        "hpke_id": algorithm.hpke_id(),
+        "nist_category": algorithm.nist_category(),
+        "post_quantum": algorithm.is_post_quantum(),
+        "hybrid": algorithm.is_hybrid(),
+        "tls_only": algorithm.is_tls_only(),
+        "takes_context": algorithm.takes_context(),
+        "can_stream": algorithm.can_stream(),
+        "public_key_len": algorithm.public_key_len(),
+        "private_key_len": algorithm.private_key_len(),
+        "max_signature_len": algorithm.max_signature_len(),
+        "ciphertext_len": algorithm.ciphertext_len(),
+        "shared_secret_len": algorithm.shared_secret_len(),
+    })
+}

@@ -1,0 +1,87 @@
+//! A message to sign or verify, read exactly once.
+//!
+//! Ed25519 hashes a message twice, and one that changes in between gives the key away. So a file
+//! is never mapped or read again.
+
+use std::fs::File;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::thread;
+
+use crate::failure::{Context, Result};
+use crate::input;
+use crate::progress::Progress;
+
+const CHUNK_LEN: usize = 256 << 10;
+const CHUNKS_IN_FLIGHT: usize = 16;
+const PIPE_LEN: usize = 1 << 20;
+
+pub struct Message {
+    path: PathBuf,
+    file: File,
+    progress: Progress,
+}
+
+impl Message {
+    /// Progress shows from now until the message is dropped.
+    pub fn open(path: &Path, verb: &'static str) -> Result<Self> {
+        let file = input::open(path)?;
+        // A longer pipe means fewer wake-ups. Anything that is not a pipe refuses, harmlessly.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::pipe::fcntl_setpipe_size(&file, PIPE_LEN);
+        let progress = Progress::start(verb, input::known_len(&file), file.is_terminal());
+        Ok(Self {
+            path: path.to_owned(),
+            file,
+            progress,
+        })
+    }
+
+    pub fn is_known_to_exceed(&self, limit: usize) -> bool {
+        input::known_len(&self.file).is_some_and(|len| len > limit as u64)
+    }
+
+    /// Hands over each chunk in turn. A second thread reads ahead, so hashing need not wait.
+    pub fn for_each_chunk(&self, mut consume: impl FnMut(&[u8]) -> Result) -> Result {
+        let (send_full, full) = mpsc::channel();
+        let (send_spare, spare) = mpsc::channel();
+        let file = self.file.try_clone().in_file(&self.path)?;
+        // Not joined: after a failure it may be waiting for a writer that never comes.
+        thread::Builder::new().spawn(move || read_ahead(&file, &spare, &send_full))?;
+        loop {
+            // Only a short chunk ends the message, so a reader that died cannot truncate it.
+            let chunk = full
+                .recv()
+                .map_err(io::Error::other)
+                .flatten()
+                .in_file(&self.path)?;
+            consume(&chunk)?;
+            self.progress.advance(chunk.len());
+            if chunk.len() < CHUNK_LEN {
+                return Ok(());
+            }
+            // The reader is gone once it has seen the end.
+            let _ = send_spare.send(chunk);
+        }
+    }
+}
+
+fn read_ahead(
+    file: &File,
+    spare: &mpsc::Receiver<Vec<u8>>,
+    full: &mpsc::Sender<io::Result<Vec<u8>>>,
+) {
+    let fresh = (0..CHUNKS_IN_FLIGHT).map(|_| vec![0; CHUNK_LEN]);
+    for mut chunk in fresh.chain(spare) {
+        let read = input::fill(file, &mut chunk);
+        let more = matches!(read, Ok(CHUNK_LEN));
+        let chunk = read.map(|len| {
+            chunk.truncate(len);
+            chunk
+        });
+        if full.send(chunk).is_err() || !more {
+            return;
+        }
+    }
+}

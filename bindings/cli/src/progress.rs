@@ -1,0 +1,68 @@
+//! A line of progress on a terminal, for work that takes long.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+const INTERVAL: Duration = Duration::from_millis(500);
+const CLEAR_LINE: &str = "\r\x1b[K";
+
+/// Draws on standard error until dropped. Quick work draws nothing.
+pub struct Progress {
+    done: Arc<AtomicU64>,
+    painter: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
+}
+
+impl Progress {
+    /// `typed` input shares the terminal, and must not be drawn over.
+    pub fn start(verb: &'static str, total: Option<u64>, typed: bool) -> Self {
+        let done = Arc::new(AtomicU64::new(0));
+        let painter = (io::stderr().is_terminal() && !typed).then(|| {
+            let (stop, stopped) = mpsc::channel();
+            let done = Arc::clone(&done);
+            (
+                stop,
+                thread::spawn(move || paint(verb, total, &done, &stopped)),
+            )
+        });
+        Self { done, painter }
+    }
+
+    pub fn advance(&self, bytes: usize) {
+        self.done.fetch_add(bytes as u64, Ordering::Relaxed);
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Some((stop, painter)) = self.painter.take() {
+            drop(stop);
+            let _ = painter.join();
+        }
+    }
+}
+
+fn paint(verb: &str, total: Option<u64>, done: &AtomicU64, stopped: &mpsc::Receiver<()>) {
+    let start = Instant::now();
+    let mut painted = false;
+    while stopped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
+        let done = done.load(Ordering::Relaxed);
+        let share = total
+            .filter(|&total| total > 0)
+            .map_or(String::new(), |total| {
+                format!(" of {} MB ({}%)", total / 1_000_000, done * 100 / total)
+            });
+        let line = format!(
+            "{CLEAR_LINE}{verb}: {} MB{share}, {} s",
+            done / 1_000_000,
+            start.elapsed().as_secs()
+        );
+        painted |= io::stderr().write_all(line.as_bytes()).is_ok();
+    }
+    if painted {
+        let _ = io::stderr().write_all(CLEAR_LINE.as_bytes());
+    }
+}

@@ -1,0 +1,74 @@
+//! Finding sealed files, and the key that each is sealed to.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use pqhybrid::{ErrorKind, Keyring};
+
+use crate::failure::{Context, Failure, Result, Tally};
+use crate::input;
+use crate::output::UNFINISHED_SUFFIX;
+
+pub struct SealedFile {
+    pub path: PathBuf,
+    pub fingerprint: [u8; 32],
+}
+
+/// `None` for data that is not sealed at all.
+pub fn fingerprint(data: &[u8]) -> pqhybrid::Result<Option<[u8; 32]>> {
+    match Keyring::sealed_fingerprint(data) {
+        Err(error) if error.kind() == ErrorKind::InvalidInput => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// The sealed files among `paths` and, for folders, below them, each once and in order of name.
+///
+/// Links are followed: a file that is overlooked here is lost when its key is retired.
+pub fn find(paths: &[PathBuf], tally: &mut Tally) -> Vec<SealedFile> {
+    let mut found = Vec::new();
+    let mut seen = HashSet::new();
+    let mut pending = paths.to_vec();
+    while let Some(path) = pending.pop() {
+        let visited = visit(&path, &mut seen, &mut pending).in_file(&path);
+        if let Some(Some(fingerprint)) = tally.keep(visited) {
+            found.push(SealedFile { path, fingerprint });
+        }
+    }
+    found.sort_by(|a, b| a.path.cmp(&b.path));
+    found
+}
+
+fn visit(
+    path: &Path,
+    seen: &mut HashSet<PathBuf>,
+    pending: &mut Vec<PathBuf>,
+) -> Result<Option<[u8; 32]>> {
+    if input::is_dash(path) {
+        return Err(Failure::usage("only files and folders can be searched"));
+    }
+    let meta = fs::metadata(path)?;
+    if !seen.insert(path.canonicalize()?) {
+        return Ok(None);
+    }
+    if meta.is_dir() {
+        for entry in fs::read_dir(path)? {
+            let entry = entry?;
+            if !entry
+                .file_name()
+                .as_bytes()
+                .ends_with(UNFINISHED_SUFFIX.as_bytes())
+            {
+                pending.push(entry.path());
+            }
+        }
+    }
+    if !meta.is_file() {
+        return Ok(None);
+    }
+    let mut header = [0; Keyring::SEALED_HEADER_LEN];
+    let len = input::fill(&File::open(path)?, &mut header)?;
+    Ok(fingerprint(&header[..len])?)
+}

@@ -1,0 +1,99 @@
+//! What the command prints for people and for scripts.
+
+use std::io::{self, Write};
+
+use serde_json::Value;
+
+use crate::failure::{Context, Failure, Result, Status};
+
+/// Escapes what would move the cursor, change the colours or reorder the line.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            safe.extend(c.escape_default());
+        } else {
+            safe.push(c);
+        }
+    }
+    safe
+}
+
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub fn yes_no(value: bool) -> &'static str {
+    if value { "yes" } else { "no" }
+}
+
+/// One line on standard error.
+pub fn note(message: &str) {
+    // There is nowhere left to report a failure of this write.
+    let _ = writeln!(io::stderr(), "pqhybrid: {}", printable(message));
+}
+
+/// One line on standard output.
+pub fn line(text: &str) -> Result {
+    written(writeln!(io::stdout(), "{}", printable(text)))
+}
+
+pub fn json(value: &Value) -> Result {
+    written(writeln!(io::stdout(), "{value:#}"))
+}
+
+/// A reader that has left, such as `head`, is not worth a message.
+pub fn written(result: io::Result<()>) -> Result {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            Err(Failure::silent(Status::Unusable))
+        }
+        other => other.about("standard output"),
+    }
+}
+
+/// Left-aligned columns under `header`.
+pub fn table(header: &[&str], rows: Vec<Vec<String>>) -> Result {
+    let header: Vec<String> = header.iter().map(|title| title.to_string()).collect();
+    let mut widths = vec![0; header.len()];
+    for row in [&header].into_iter().chain(&rows) {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = cell.chars().count().max(*width);
+        }
+    }
+    for row in [&header].into_iter().chain(&rows) {
+        let mut text = String::new();
+        for (cell, width) in row.iter().zip(&widths) {
+            text += &format!("{cell:width$}  ");
+        }
+        line(text.trim_end())?;
+    }
+    Ok(())
+}
+
+/// Named values, as one JSON object or as `name: value` lines.
+pub fn fields(fields: Vec<(&str, Value)>, as_json: bool) -> Result {
+    if as_json {
+        return json(&fields.into_iter().collect());
+    }
+    for (name, value) in fields {
+        let value = match value {
+            Value::Null => continue,
+            Value::Bool(value) => yes_no(value).to_owned(),
+            Value::String(value) => value,
+            other => other.to_string(),
+        };
+        line(&format!("{}: {value}", name.replace('_', " ")))?;
+    }
+    Ok(())
+}
+
+/// A limit, in the largest binary unit that divides it.
+pub fn size(bytes: usize) -> String {
+    [(30, "GiB"), (20, "MiB"), (10, "KiB")]
+        .into_iter()
+        .find(|(shift, _)| bytes.trailing_zeros() >= *shift)
+        .map_or(format!("{bytes} bytes"), |(shift, unit)| {
+            format!("{} {unit}", bytes >> shift)
+        })
+}

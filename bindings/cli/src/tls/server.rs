@@ -1,0 +1,145 @@
+//! The loopback server of `tls check`. It takes the first group on the client's list that it has.
+
+use std::io;
+use std::net::TcpStream;
+use std::sync::Arc;
+use std::time::Instant;
+
+use der::{Any, Encode, Tag};
+use pqhybrid::SigningKey;
+use rustls::crypto::{CryptoProvider, aws_lc_rs};
+use rustls::pki_types::PrivatePkcs8KeyDer;
+use rustls::server::Acceptor;
+use rustls::{CipherSuite, NamedGroup, ProtocolVersion, ServerConfig};
+
+use super::connection::Timed;
+use super::groups;
+use crate::failure::{Failure, Result};
+
+/// What the server saw of one client.
+#[derive(Default)]
+pub struct Handshake {
+    pub hello: Option<Hello>,
+    /// Set only when the handshake completed.
+    pub agreed: Option<(ProtocolVersion, NamedGroup)>,
+    pub error: Option<String>,
+}
+
+pub struct Hello {
+    pub groups: Vec<NamedGroup>,
+    pub offers_tls13: bool,
+    pub offers_older: bool,
+}
+
+pub struct Server(Arc<ServerConfig>);
+
+impl Server {
+    pub fn new() -> Result<Self> {
+        let key = SigningKey::generate("ECDSA-P256-SHA256")?;
+        let provider = CryptoProvider {
+            kx_groups: [&groups::post_quantum()[..], &groups::CLASSICAL].concat(),
+            ..aws_lc_rs::default_provider()
+        };
+        let private = PrivatePkcs8KeyDer::from(key.to_der()?.to_vec());
+        let config = ServerConfig::builder_with_provider(Arc::new(provider))
+            .with_safe_default_protocol_versions()?
+            .with_no_client_auth()
+            .with_single_cert(vec![certificate(&key)?.into()], private.into())?;
+        Ok(Self(Arc::new(config)))
+    }
+
+    pub fn serve(&self, stream: TcpStream, deadline: Instant) -> Handshake {
+        let mut seen = Handshake::default();
+        seen.error = self
+            .shake_hands(&mut Timed { stream, deadline }, &mut seen)
+            .err()
+            .map(|error| error.to_string());
+        seen
+    }
+
+    fn shake_hands(&self, socket: &mut Timed, seen: &mut Handshake) -> io::Result<()> {
+        let mut acceptor = Acceptor::default();
+        let accepted = loop {
+            if acceptor.read_tls(socket)? == 0 {
+                return Err(io::ErrorKind::UnexpectedEof.into());
+            }
+            if let Some(accepted) = acceptor
+                .accept()
+                .map_err(|(error, _)| io::Error::other(error))?
+            {
+                break accepted;
+            }
+        };
+        let hello = accepted.client_hello();
+        // rustls does not show the offered versions, but each has cipher suites of its own.
+        let is_tls13 = |suite: &CipherSuite| u16::from(*suite) >> 8 == 0x13;
+        let is_older = |suite: &CipherSuite| {
+            !is_tls13(suite) && *suite != CipherSuite::TLS_EMPTY_RENEGOTIATION_INFO_SCSV
+        };
+        seen.hello = Some(Hello {
+            groups: hello.named_groups().unwrap_or_default().to_vec(),
+            offers_tls13: hello.cipher_suites().iter().any(is_tls13),
+            offers_older: hello.cipher_suites().iter().any(is_older),
+        });
+
+        let mut connection = accepted
+            .into_connection(Arc::clone(&self.0))
+            .map_err(|(error, _)| io::Error::other(error))?;
+        while connection.is_handshaking() {
+            connection.complete_io(socket)?;
+        }
+        let group = connection
+            .negotiated_key_exchange_group()
+            .map(|group| group.name());
+        seen.agreed = connection.protocol_version().zip(group);
+        // The client may have hung up already.
+        connection.send_close_notify();
+        let _ = connection.write_tls(socket);
+        Ok(())
+    }
+}
+
+/// A minimal self-signed certificate. `s_client` must parse it, and need not trust it.
+fn certificate(key: &SigningKey) -> Result<Vec<u8>> {
+    const VERSION_3: &[u8] = b"\xa0\x03\x02\x01\x02";
+    const ECDSA_WITH_SHA256: &[u8] = b"\x2a\x86\x48\xce\x3d\x04\x03\x02";
+    const COMMON_NAME: &[u8] = b"\x55\x04\x03";
+    let tlv = |tag, parts: &[&[u8]]| {
+        Any::new(tag, parts.concat())
+            .and_then(|any| any.to_der())
+            .map_err(|error| Failure::usage(error.to_string()))
+    };
+    let algorithm = tlv(
+        Tag::Sequence,
+        &[&tlv(Tag::ObjectIdentifier, &[ECDSA_WITH_SHA256])?],
+    )?;
+    let attribute = [
+        tlv(Tag::ObjectIdentifier, &[COMMON_NAME])?,
+        tlv(Tag::Utf8String, &[b"localhost"])?,
+    ]
+    .concat();
+    let name = tlv(
+        Tag::Sequence,
+        &[&tlv(Tag::Set, &[&tlv(Tag::Sequence, &[&attribute])?])?],
+    )?;
+    let dates = [
+        tlv(Tag::UtcTime, &[b"000101000000Z"])?,
+        tlv(Tag::GeneralizedTime, &[b"99991231235959Z"])?,
+    ];
+    let validity = tlv(Tag::Sequence, &[&dates.concat()])?;
+    let (serial, public_key) = (tlv(Tag::Integer, &[&[1]])?, key.public_key().to_der()?);
+    let signed = tlv(
+        Tag::Sequence,
+        &[
+            VERSION_3,
+            &serial,
+            &algorithm,
+            &name,
+            &validity,
+            &name,
+            &public_key,
+        ],
+    )?;
+    let signature = tlv(Tag::BitString, &[&[0], &key.sign(&signed, b"")?])?;
+    tlv(Tag::Sequence, &[&signed, &algorithm, &signature])
+}
