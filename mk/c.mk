@@ -1,5 +1,6 @@
 # The C library: one sealed object, from which both libraries are made.
 
+NM ?= nm
 OBJCOPY ?= objcopy
 # C_CARGO_FLAGS=--no-default-features builds on the portable engine.
 C_CARGO_FLAGS ?=
@@ -29,12 +30,18 @@ $(OUT)/libpqhybrid_ffi.a: ask-cargo
 # Every symbol but pqh_* becomes local, so that our Rust runtime, AWS-LC and blst cannot collide
 # with another copy in the program. Section groups must be dissolved, or the final link could
 # discard ours for a neighbour's and a panic would crash; -d does the like for common symbols.
+# Imports that only discarded code used are stripped: ld leaves the weak ones behind as strong,
+# and a neighbour's weak reference to a function that this libc lacks would then fail to link.
 $(C_OUT)/pqhybrid.o: $(OUT)/libpqhybrid_ffi.a ffi/pqhybrid.map mk/c.mk
 	mkdir -p $(@D)
 	@echo "sealing $@"
 	@$(LD) -r -d --force-group-allocation --gc-sections --strip-debug -z noexecstack \
 		$(addprefix -u ,$(C_EXPORTS)) $< -o $(C_DRAFT) && \
-		$(OBJCOPY) -w --keep-global-symbol='pqh_*' -R .llvmbc -R .llvmcmd $(C_DRAFT) && $(C_PUBLISH)
+		$(OBJCOPY) -R .llvmbc -R .llvmcmd $(C_DRAFT) && \
+		imports=$$($(NM) -Pu $(C_DRAFT)) && \
+		$(OBJCOPY) -w --keep-global-symbol='pqh_*' \
+			$$(echo "$$imports" | sed 's/ .*//; s/^/--strip-unneeded-symbol=/') $(C_DRAFT) && \
+		$(C_PUBLISH)
 
 $(C_OUT)/libpqhybrid.a: $(C_OUT)/pqhybrid.o
 	$(AR) rcsD $(C_DRAFT) $< && $(C_PUBLISH)
