@@ -5,7 +5,7 @@ import hashlib
 import shlex
 from pathlib import Path
 
-from support import STAGE, program, run
+from support import ROOT, STAGE, program, run
 
 C_FLAGS = ["-O1", "-g", "-Wall", "-Wextra", "-Werror"]
 
@@ -21,6 +21,13 @@ def compile_c(output, *arguments, package="pqhybrid", prefix=STAGE):
     rpath = f"-Wl,-rpath,{prefix / 'lib'}"
     run(program("cc"), *C_FLAGS, "-pthread", "-o", output, *arguments, *flags, rpath)
     return output
+
+
+def broken_host(folder):
+    """An environment in which a program can break a system call; see tests/c/broken_host.c."""
+    library = folder / "broken_host.so"
+    run(program("cc"), *C_FLAGS, "-shared", "-fPIC", "-o", library, ROOT / "tests/c/broken_host.c")
+    return {"LD_PRELOAD": library}
 
 
 @functools.cache

@@ -1,0 +1,84 @@
+/* Assertions and small helpers for the C tests. */
+
+#ifndef CHECK_H
+#define CHECK_H
+
+#include <pqhybrid.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CHECK(condition)                                                                           \
+    do {                                                                                           \
+        if (!(condition)) {                                                                        \
+            fprintf(stderr, "%s:%d: failed: %s\n", __FILE__, __LINE__, #condition);                \
+            exit(1);                                                                               \
+        }                                                                                          \
+    } while (0)
+
+#define EXPECT(expected, call)                                                                     \
+    do {                                                                                           \
+        pqh_status got = (call);                                                                   \
+        if (got != (expected)) {                                                                   \
+            fprintf(stderr, "%s:%d: %s: %s\n", __FILE__, __LINE__, #call,                          \
+                    pqh_status_message(got));                                                      \
+            exit(1);                                                                               \
+        }                                                                                          \
+    } while (0)
+
+#define OK(call) EXPECT(PQH_OK, call)
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Each of these expands to the arguments for one input or one output. */
+#define TEXT(literal) (const uint8_t *)(literal), sizeof(literal) - 1
+#define BYTES(bytes) pqh_bytes_data(bytes), pqh_bytes_len(bytes)
+#define IN(blob) (blob).data, (blob).len
+#define OUT(blob) (blob).data, (blob).len, &(blob).len
+
+/* On the heap and of exact size, so that valgrind sees a byte too many. */
+typedef struct {
+    uint8_t *data;
+    size_t len;
+} blob;
+
+static inline blob blob_new(size_t len) {
+    blob made = {malloc(len ? len : 1), len};
+    CHECK(made.data);
+    return made;
+}
+
+static inline blob blob_copy(const uint8_t *data, size_t len) {
+    blob made = blob_new(len);
+    memcpy(made.data, data, len);
+    return made;
+}
+
+static inline bool blob_is(blob a, const uint8_t *data, size_t len) {
+    return a.len == len && memcmp(a.data, data, len) == 0;
+}
+
+static inline const pqh_alg *alg_named(const char *name) {
+    const pqh_alg *alg;
+    OK(pqh_alg_find(name, &alg, NULL));
+    return alg;
+}
+
+typedef struct {
+    const pqh_alg *alg;
+    pqh_private_key *private_key;
+    pqh_public_key *public_key;
+} pair;
+
+static inline pair pair_new(const pqh_alg *alg) {
+    pair keys = {alg, NULL, NULL};
+    OK(pqh_private_key_generate(alg, &keys.private_key));
+    OK(pqh_private_key_public(keys.private_key, &keys.public_key));
+    return keys;
+}
+
+static inline void pair_free(pair keys) {
+    pqh_private_key_free(keys.private_key);
+    pqh_public_key_free(keys.public_key);
+}
+
+#endif

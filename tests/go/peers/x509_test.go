@@ -1,0 +1,59 @@
+package peers
+
+import (
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
+	"crypto/x509/pkix"
+	"net"
+	"testing"
+	"time"
+
+	pqhybrid "github.com/pqhybrid/pqhybrid/go"
+)
+
+func template(name string) *x509.Certificate {
+	return &x509.Certificate{
+		Subject:   pkix.Name{CommonName: name},
+		DNSNames:  []string{name},
+		NotBefore: time.Now().Add(-time.Hour),
+		NotAfter:  time.Now().Add(time.Hour),
+	}
+}
+
+func TestOurKeysIssueCertificatesAndServeTLS(t *testing.T) {
+	for _, name := range []string{"ECDSA-P256-SHA256", "ECDSA-P384-SHA384", "Ed25519"} {
+		t.Run(name, func(t *testing.T) {
+			rootKey, leafKey := must(pqhybrid.GenerateSigningKey(name)), must(pqhybrid.GenerateSigningKey(name))
+			root := template("root.test")
+			root.IsCA, root.BasicConstraintsValid, root.KeyUsage = true, true, x509.KeyUsageCertSign
+			root = must(x509.ParseCertificate(must(x509.CreateCertificate(rand.Reader, root, root, rootKey.Public(), rootKey))))
+			leaf := must(x509.CreateCertificate(rand.Reader, template("leaf.test"), root, leafKey.Public(), rootKey))
+			accepted(t, "the certificate's key", must(pqhybrid.ParseVerifyingKey(leaf)).Equal(leafKey.PublicKey()))
+
+			roots := x509.NewCertPool()
+			roots.AddCert(root)
+			near, far := net.Pipe()
+			defer near.Close()
+			served := make(chan error, 1)
+			go func() {
+				defer far.Close()
+				served <- tls.Server(far, &tls.Config{
+					Certificates:           []tls.Certificate{{Certificate: [][]byte{leaf}, PrivateKey: leafKey}},
+					SessionTicketsDisabled: true,
+				}).Handshake()
+			}()
+			if err := tls.Client(near, &tls.Config{RootCAs: roots, ServerName: "leaf.test"}).Handshake(); err != nil {
+				t.Fatal(err)
+			}
+			if err := <-served; err != nil {
+				t.Fatal(err)
+			}
+		})
+	}
+}
+
+func TestPublicIsOurOwnTypeWhereGoHasNone(t *testing.T) {
+	key := must(pqhybrid.GenerateSigningKey("MLDSA65-Ed25519-SHA512"))
+	accepted(t, "the public key", key.PublicKey().Equal(key.Public()))
+}

@@ -1,0 +1,76 @@
+"""The Go module: its own tests, its peers, and its use from outside the checkout."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from native import broken_host, go, go_env
+from support import ROOT, run
+
+HERE = Path(__file__).parent
+MODULE = "github.com/pqhybrid/pqhybrid/go"
+EXPECTED = "secret 32, ciphertext 1120, signature 3373\n"
+
+
+def outside_module(folder, program):
+    """A module of its own around `program`, with a copy of ours that has nothing above its root."""
+    project = Path(shutil.copytree(HERE / program, folder / program))
+    ours = shutil.copytree(ROOT / "go", folder / "ours")
+    go("mod", "init", f"example.com/{program}", cwd=project)
+    go("mod", "edit", "-replace", f"{MODULE}={ours}", cwd=project)
+    go("mod", "tidy", cwd=project)
+    return project
+
+
+def build(project, *flags):
+    go("build", "-o", "main", *flags, cwd=project)
+    return project / "main"
+
+
+def needs_shared_library(executable):
+    return "[libpqhybrid.so.1]" in run("readelf", "-d", executable).stdout
+
+
+def test_package_and_examples_under_the_race_detector():
+    go("test", "-race", "-count=1", ".", cwd=ROOT / "go")
+
+
+def test_standard_library_and_circl():
+    go("test", "-count=1", ".", cwd=HERE / "peers")
+
+
+def test_outside_module_plain_then_vendored(tmp_path):
+    project = outside_module(tmp_path, "consumer")
+    assert run(build(project)).stdout == EXPECTED
+    assert not needs_shared_library(project / "main")
+
+    go("mod", "vendor", cwd=project)
+    shutil.rmtree(tmp_path / "ours")
+    (project / "main").unlink()
+    assert run(build(project, "-mod=vendor")).stdout == EXPECTED
+
+
+def test_shared_library_by_build_tag(tmp_path):
+    executable = build(outside_module(tmp_path, "consumer"), "-tags=pqhybrid_dynamic")
+    assert needs_shared_library(executable)
+    assert run(executable, env=go_env()).stdout == EXPECTED
+
+
+def test_without_cgo_the_one_error_says_so():
+    done = go("build", ".", cwd=ROOT / "go", env={"CGO_ENABLED": "0"}, check=False)
+    [error] = [line for line in done.stderr.splitlines() if not line.startswith("#")]
+    assert "pqhybrid needs cgo: set CGO_ENABLED=1" in error
+
+
+@pytest.fixture(scope="module")
+def faults(tmp_path_factory):
+    return build(outside_module(tmp_path_factory.mktemp("faults"), "faults"))
+
+
+@pytest.mark.parametrize(
+    ("fault", "expected"), [("getrandom", "true false <nil>\n"), ("stack", "false true <nil>\n")]
+)
+def test_a_fault_comes_back_as_an_error(faults, tmp_path, fault, expected):
+    # New threads take their stack size from this limit.
+    with_small_stacks = ["sh", "-c", 'ulimit -s 256 && exec "$@"', "sh"]
+    assert run(*with_small_stacks, faults, fault, env=broken_host(tmp_path)).stdout == expected
