@@ -9,6 +9,7 @@ use crate::failure::{Failure, Reason, Result};
 /// The `SignatureScheme` values that TLS reserves for private use.
 const PRIVATE_USE: RangeInclusive<u16> = 0xFE00..=0xFFFF;
 
+#[derive(Default)]
 pub struct Config {
     /// What the provider offers, in the registry's order.
     pub algorithms: Vec<&'static Algorithm>,

@@ -19,7 +19,7 @@ pub enum Reason {
     Internal = 6,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Failure {
     pub reason: Reason,
     pub detail: Cow<'static, str>,

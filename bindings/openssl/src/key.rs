@@ -1,6 +1,6 @@
 //! The object behind an `EVP_PKEY`, and its parts under OpenSSL's names.
 
-use pqhybrid::{Algorithm, ErrorKind, PrivateKey, PublicKey, SecretBytes};
+use pqhybrid::{Algorithm, PrivateKey, PublicKey, SecretBytes};
 
 use crate::failure::{Reason, Result};
 use crate::params::Params;
@@ -84,10 +84,9 @@ impl Key {
         let Some(key) = self.private().filter(|_| !self.algorithm.is_tls_only()) else {
             return Ok(PrivateParts::default());
         };
-        let (seed, private) = match key.to_expanded() {
-            Ok(expanded) => (key.to_raw().ok(), expanded),
-            Err(error) if error.kind() == ErrorKind::Unsupported => (None, key.to_raw()?),
-            Err(error) => return Err(error.into()),
+        let (seed, private) = match self.algorithm.expanded_private_key_len() {
+            Some(_) => (key.to_raw().ok(), key.to_expanded()?),
+            None => (None, key.to_raw()?),
         };
         Ok(PrivateParts {
             seed,
@@ -110,7 +109,7 @@ impl Key {
         let algorithm = self.algorithm;
         let key = match (seed, private, public) {
             (Some(seed), ..) => self.with_private(PrivateKey::from_raw(algorithm, seed)?),
-            (_, Some(private), _) if algorithm.private_key_len() != Some(private.len()) => {
+            (_, Some(private), _) if algorithm.expanded_private_key_len().is_some() => {
                 self.with_private(PrivateKey::from_expanded(algorithm, private)?)
             }
             (_, Some(private), _) => self.with_private(PrivateKey::from_raw(algorithm, private)?),

@@ -6,7 +6,7 @@ use pqhybrid::{Algorithm, Kind};
 
 use crate::abi::{self, Dispatch, dispatch};
 use crate::config::Config;
-use crate::failure::{Item, REASON_STRINGS, Reason, Result};
+use crate::failure::{Failure, Item, REASON_STRINGS, Reason, Result};
 use crate::host::Host;
 use crate::params::{Param, Params, Requests};
 use crate::tables::{Implementation, Tables};
@@ -15,6 +15,9 @@ use crate::tls;
 pub struct Provider {
     pub host: Host,
     pub config: Config,
+    /// Why the settings were refused. OpenSSL would hide a failed load and go on with classical
+    /// groups, so we load all the same, offer nothing, and fail every TLS context with this.
+    pub refusal: Option<Failure>,
     /// The host's major and minor version.
     version: (u32, u32),
     tables: Tables,
@@ -23,13 +26,16 @@ pub struct Provider {
 impl Provider {
     pub fn load(host: Host) -> Result<Self> {
         let setting = |name| host.setting(name).map(Option::unwrap_or_default);
-        let config = Config::parse(&setting(c"extra-algorithms")?, &setting(c"tls-signatures")?)?;
+        let parsed = Config::parse(&setting(c"extra-algorithms")?, &setting(c"tls-signatures")?);
+        let refusal = parsed.as_ref().err().cloned();
+        let config = parsed.unwrap_or_default();
         let provider = Self {
             host,
             version: parse_version(&setting(c"openssl-version")?)
                 .ok_or_else(|| Reason::Unsupported.with("OpenSSL's version is unreadable"))?,
             tables: Tables::new(&config.algorithms)?,
             config,
+            refusal,
         };
         provider.register_oids()?;
         Ok(provider)
@@ -115,7 +121,7 @@ extern "C" fn get_params(provider: &Provider, mut requests: Requests<'_>) -> c_i
         requests.try_for_each(|mut request| match request.name() {
             b"name" => request.set_text(c"pqhybrid"),
             b"version" | b"buildinfo" => request.set_text(VERSION),
-            b"status" => request.set_number(1),
+            b"status" => request.set_number(provider.refusal.is_none().into()),
             _ => Ok(()),
         })
     })

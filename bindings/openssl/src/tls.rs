@@ -129,7 +129,9 @@ pub extern "C" fn get_capabilities(
 ) -> c_int {
     let is = |name: &str| capability.bytes().eq_ignore_ascii_case(name.as_bytes());
     provider.host.verdict(|| {
-        if is("TLS-GROUP") {
+        if let Some(refusal) = &provider.refusal {
+            Err(refusal.clone())
+        } else if is("TLS-GROUP") {
             groups(&provider.config).try_fold(true, |ok, it| Ok(ok && give_group(&it, give, to)?))
         } else if is("TLS-SIGALG") {
             signatures(&provider.config)
