@@ -1,0 +1,123 @@
+"""The module as libcrypto sees it: linkage, configuration, the EVP calls and memory."""
+
+import re
+
+import pytest
+
+import support
+from provider.hosts import (
+    COMPOSITES,
+    HYBRID_GROUPS,
+    ML_DSA,
+    ML_KEM,
+    MODULE,
+    NATIVE_RELEASES,
+    RECOMMENDED,
+    OpenSSL,
+)
+
+ORDERS = [("default", "pqhybrid"), ("pqhybrid", "default")]
+SLH_DSA = "SLH-DSA-SHA2-128f"
+EXTRAS = f"extra-algorithms = {SLH_DSA}, ed25519-dilithium2"
+
+
+def offered(openssl, kind):
+    listing = openssl("list", f"-{kind}-algorithms").stdout
+    return {
+        name
+        for line in listing.splitlines()
+        if line.endswith("@ pqhybrid")
+        for name in re.findall(r"[\w.-]+", line)
+    }
+
+
+def test_it_exports_one_symbol_and_links_no_openssl():
+    if not MODULE.exists():
+        support.missing(f"{MODULE} (make stage)")
+    symbols = support.run(support.program("nm"), "-D", "--defined-only", "-j", MODULE).stdout
+    assert symbols.split() == ["OSSL_provider_init"]
+    dynamic = support.run(support.program("readelf"), "-d", MODULE).stdout
+    assert "NODELETE" in dynamic
+    assert "libcrypto" not in dynamic and "libssl" not in dynamic
+
+
+def test_it_offers_post_quantum_algorithms_alone(ours):
+    assert re.search(
+        r"name: pqhybrid\s+version: \S+\s+status: active", ours("list", "-providers").stdout
+    )
+    signatures, kems = offered(ours, "signature"), offered(ours, "kem")
+    assert signatures >= {*ML_DSA, *COMPOSITES}
+    assert kems >= {*ML_KEM, *HYBRID_GROUPS, "X-Wing"}
+    assert not {"ED25519", "Ed25519", "DHKEM-X25519", SLH_DSA} & (signatures | kems)
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("extra-algorithms = Kyber768", "ML-KEM-768"),
+        ("extra-algorithms = %s%n%s", "%s%n%s"),
+        ("extra-algorithms = Ed25519", "is classical"),
+        (f"tls-signatures = {RECOMMENDED}", "a name and a code point"),
+        (f"tls-signatures = {RECOMMENDED}:0x0907", "private-use"),
+        (f"tls-signatures = {RECOMMENDED}:0x1FE65", "private-use"),
+        ("tls-signatures = X-Wing:0xFE65", "not a signature"),
+        ("tls-signatures = ML-DSA-65:0xFE65", "has the code point 0x0905"),
+        (f"tls-signatures = {RECOMMENDED}:0xFE65, {RECOMMENDED}:0xFE66", "listed twice"),
+        (f"tls-signatures = {RECOMMENDED}:0xFE65, {COMPOSITES[0]}:65125", "is taken by"),
+    ],
+)
+def test_a_bad_setting_stops_tls_and_names_the_cause(release, tmp_path, setting, message):
+    openssl = OpenSSL(release, tmp_path, settings=setting)
+    assert "status: inactive" in openssl("list", "-providers").stdout
+    assert message in openssl.refuses("ciphers")
+
+
+@pytest.mark.parametrize("order", ORDERS)
+def test_ordinary_work_leaves_the_error_queue_empty(release, order, tmp_path, evp):
+    openssl = OpenSSL(release, tmp_path, providers=order, settings=EXTRAS)
+    evp(openssl, "quiet", *ML_DSA, *COMPOSITES, *ML_KEM, "X-Wing", SLH_DSA, "Ed25519-Dilithium2")
+
+
+@pytest.mark.parametrize("release", NATIVE_RELEASES)
+@pytest.mark.parametrize("order", ORDERS)
+def test_keys_cross_to_the_native_provider_and_back(release, order, tmp_path, evp):
+    openssl = OpenSSL(release, tmp_path, providers=order, settings=EXTRAS)
+    evp(openssl, "cross", *ML_DSA, *ML_KEM, SLH_DSA)
+    # OpenSSL's own export of its NIST-curve hybrids fails before it reaches us.
+    evp(openssl, "shares", "X25519MLKEM768")
+
+
+@pytest.mark.parametrize("release", NATIVE_RELEASES)
+@pytest.mark.parametrize("algorithm", ["ML-DSA-65", "X25519MLKEM768"])
+def test_the_provider_listed_first_wins_unless_one_is_preferred(release, algorithm, tmp_path, evp):
+    for order in ORDERS:
+        assert evp(OpenSSL(release, tmp_path, providers=order), "owner", algorithm) == order[0]
+    assert evp(OpenSSL(release, tmp_path, prefer_ours=True), "owner", algorithm) == "pqhybrid"
+
+
+@pytest.mark.parametrize("algorithm", ["ML-DSA-65", RECOMMENDED, SLH_DSA])
+def test_a_message_may_come_in_pieces(release, algorithm, tmp_path, evp):
+    evp(OpenSSL(release, tmp_path, settings=EXTRAS), "pieces", algorithm)
+
+
+def test_bad_calls_fail_with_an_error(ours, evp):
+    evp(ours, "bad-calls")
+
+
+def test_threads_with_small_stacks_share_a_key(ours, evp):
+    evp(ours, "threads", "ML-DSA-87", "MLDSA87-ECDSA-P384-SHA512", "ML-KEM-1024", "X-Wing")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("release", ["system", "4.0"])
+def test_ten_thousand_handshakes_leave_the_heap_as_it_was(ours, evp):
+    # The smallest leak, one allocation a handshake, would come to 320,000 bytes.
+    assert int(evp(ours, "handshakes", "X25519MLKEM768", 10_000)) < 10_000
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("release", ["system", "4.0"])
+def test_two_library_contexts_load_and_unload_cleanly_under_valgrind(release, tmp_path, evp):
+    valgrind = [support.program("valgrind"), "-q", "--error-exitcode=99", "--leak-check=full"]
+    bare = OpenSSL(release, tmp_path, providers=["default"])
+    evp(bare, "unload", MODULE.parent, "ML-DSA-44", RECOMMENDED, "X-Wing", under=valgrind)
