@@ -23,6 +23,8 @@ mod signature;
 mod stack;
 #[cfg(test)]
 mod testing;
+#[cfg(test)]
+mod tests;
 
 pub use algorithm::{Algorithm, Kind, Status};
 pub use encoding::key_file::MAX_KEY_FILE_LEN;

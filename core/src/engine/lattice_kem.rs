@@ -243,7 +243,7 @@ pub(crate) fn constructors(set: LatticeKem) -> Constructors {
     portable::constructors(set)
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "aws-lc"))]
 pub(super) fn portable_constructors(set: LatticeKem) -> Constructors {
     portable::constructors(set)
 }

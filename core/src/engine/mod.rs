@@ -6,6 +6,8 @@
 pub(crate) mod aead;
 #[cfg(feature = "aws-lc")]
 mod aws_lc;
+#[cfg(all(test, feature = "aws-lc"))]
+mod differential;
 pub(crate) mod ed25519_strict;
 pub(crate) mod external_mu;
 pub(crate) mod hash;

@@ -1,0 +1,197 @@
+//! The engines must give the same bytes and the same verdicts, on valid and on damaged input.
+
+use super::hash::Shake256;
+use super::{aws_lc, external_mu, lattice_kem, nist_curves, portable};
+use crate::algorithm::parameters::{Curve, LatticeKem, MlDsa, NistCurve, Sha2};
+use crate::testing::Seeded;
+
+const ROUNDS: usize = 40;
+
+/// A flipped bit, a replaced byte, or a change of length.
+fn damage(bytes: &[u8], random: &mut Seeded) -> Vec<u8> {
+    let mut damaged = bytes.to_vec();
+    // ML-DSA's hints are at the end, and have the most delicate encoding.
+    let span = [bytes.len(), bytes.len().min(80)][random.below(2)];
+    let at = bytes.len() - 1 - random.below(span);
+    match random.below(6) {
+        0 => damaged.truncate(at),
+        1 => damaged.push(0),
+        2 => damaged[at] = !damaged[at],
+        _ => damaged[at] ^= 1 << random.below(8),
+    }
+    damaged
+}
+
+#[test]
+fn the_engines_are_two() {
+    assert_ne!(aws_lc::NAME, portable::NAME);
+    assert!(portable::MlDsaPrivate::from_expanded(MlDsa::MlDsa44, &[]).is_err());
+}
+
+#[test]
+fn hashes() {
+    let mut random = Seeded::new(b"hashes");
+    for hash in [Sha2::Sha256, Sha2::Sha384, Sha2::Sha512] {
+        let (mut tuned, mut pure) = (aws_lc::Hasher::new(hash), portable::Hasher::new(hash));
+        for len in 0..ROUNDS {
+            let chunk = random.bytes(len * 7);
+            tuned.update(&chunk);
+            pure.update(&chunk);
+            assert_eq!(tuned.clone().finish(), pure.clone().finish());
+        }
+    }
+}
+
+#[test]
+fn diffie_hellman() {
+    let mut random = Seeded::new(b"agreement");
+    for curve in [
+        Curve::X25519,
+        Curve::Nist(NistCurve::P256),
+        Curve::Nist(NistCurve::P384),
+    ] {
+        for round in 0..ROUNDS {
+            let scalar = random.bytes(curve.scalar_len());
+            let tuned = aws_lc::DhPrivate::new(curve, &scalar).unwrap();
+            let pure = portable::DhPrivate::new(curve, &scalar).unwrap();
+            let point = tuned.public_point().unwrap();
+            assert_eq!(pure.public_point().unwrap(), point);
+
+            let mut peers = vec![point.clone(), damage(&point, &mut random)];
+            if curve == Curve::X25519 {
+                // Points on the twist, and around 0, p and 2^256, where some have small order.
+                peers.push(random.bytes(32));
+                peers.push([&[round as u8][..], &[0; 31]].concat());
+                peers.push([&[0xFF - round as u8][..], &[0xFF; 30], &[0x7F]].concat());
+                peers.push([&[0xFF - round as u8][..], &[0xFF; 31]].concat());
+            }
+            for peer in peers {
+                assert_eq!(
+                    aws_lc::DhPublic::new(curve, &peer).and_then(|peer| tuned.agree(&peer)),
+                    portable::DhPublic::new(curve, &peer).and_then(|peer| pure.agree(&peer)),
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn ed25519() {
+    let mut random = Seeded::new(b"ed25519");
+    for round in 0..ROUNDS {
+        let seed = random.bytes(32).try_into().unwrap();
+        let tuned = aws_lc::Ed25519Private::new(&seed).unwrap();
+        let pure = portable::Ed25519Private::new(&seed).unwrap();
+        let message = random.bytes(round * 9);
+        assert_eq!(tuned.public_point(), pure.public_point());
+        assert_eq!(tuned.sign(&message).unwrap(), pure.sign(&message).unwrap());
+    }
+}
+
+#[test]
+fn ecdsa() {
+    let mut random = Seeded::new(b"ecdsa");
+    for curve in [NistCurve::P256, NistCurve::P384] {
+        for round in 0..ROUNDS {
+            let scalar = random.bytes(curve.scalar_len());
+            let tuned = aws_lc::EcdsaPrivate::new(curve, &scalar).unwrap();
+            let pure = portable::EcdsaPrivate::new(curve, &scalar).unwrap();
+            let point = tuned.public_point();
+            assert_eq!(pure.public_point(), point);
+
+            let digest = match round {
+                0 => vec![0; scalar.len()],
+                1 => vec![0xFF; scalar.len()],
+                _ => random.bytes(scalar.len()),
+            };
+            let verdicts = |der: &[u8]| {
+                let tuned = aws_lc::EcdsaPublic::new(curve, &point).unwrap();
+                let pure = portable::EcdsaPublic::new(curve, &point).unwrap();
+                [tuned.verifies(&digest, der), pure.verifies(&digest, der)]
+            };
+            for signature in [tuned.sign(&digest).unwrap(), pure.sign(&digest).unwrap()] {
+                assert!(nist_curves::signature_from_der(curve, &signature).is_some());
+                assert_eq!(verdicts(&signature), [true; 2]);
+                assert_eq!(verdicts(&damage(&signature, &mut random)), [false; 2]);
+            }
+        }
+    }
+}
+
+#[test]
+fn ml_dsa_in_all_three_implementations() {
+    let mut random = Seeded::new(b"ml-dsa");
+    for set in [MlDsa::MlDsa44, MlDsa::MlDsa65, MlDsa::MlDsa87] {
+        for round in 0..ROUNDS / 4 {
+            let seed = random.bytes(32).try_into().unwrap();
+            let tuned = aws_lc::MlDsaPrivate::from_seed(set, &seed).unwrap();
+            let pure = portable::MlDsaPrivate::from_seed(set, &seed).unwrap();
+            let (public, expanded) = (tuned.public_key(), tuned.expanded().unwrap());
+            assert_eq!(pure.public_key(), public);
+            assert_eq!(pure.expanded().unwrap(), expanded);
+
+            let (message, context) = (random.bytes(round * 50), random.bytes(round * 28));
+            let prefix = [0, context.len() as u8];
+            let mu = Shake256::of(&[&expanded[64..128], &prefix, &context, &message]).finish(64);
+            let tuned_public = aws_lc::MlDsaPublic::new(set, public).unwrap();
+            let pure_public = portable::MlDsaPublic::new(set, public).unwrap();
+            let mu_public = external_mu::public(set, public).unwrap();
+            let verdicts = |signature: &[u8]| {
+                [
+                    tuned_public.verifies(&message, signature, &context),
+                    pure_public.verifies(&message, signature, &context),
+                    mu_public.verifies(&mu, signature),
+                ]
+            };
+            for signature in [
+                tuned.sign(&message, &context, &mut random).unwrap(),
+                pure.sign(&message, &context, &mut random).unwrap(),
+                external_mu::private(set, &expanded)
+                    .unwrap()
+                    .sign(&mu, &mut random)
+                    .unwrap(),
+            ] {
+                assert_eq!(verdicts(&signature), [true; 3]);
+                for _ in 0..20 {
+                    assert_eq!(verdicts(&damage(&signature, &mut random)), [false; 3]);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn ml_kem_with_and_without_vector_instructions() {
+    let mut random = Seeded::new(b"ml-kem");
+    for set in [
+        LatticeKem::MlKem512,
+        LatticeKem::MlKem768,
+        LatticeKem::MlKem1024,
+    ] {
+        for _ in 0..ROUNDS {
+            let seed = random.bytes(64).try_into().unwrap();
+            let coins = random.bytes(32).try_into().unwrap();
+            let noise = random.bytes(set.ciphertext_len());
+            let outputs = [
+                lattice_kem::constructors(set),
+                lattice_kem::portable_constructors(set),
+            ]
+            .map(|make| {
+                let key = (make.from_seed)(&seed);
+                let (mut public, mut ciphertext) = (Vec::new(), Vec::new());
+                key.public(&mut public);
+                let secret = (make.public)(&public)
+                    .unwrap()
+                    .encapsulate(&coins, &mut ciphertext);
+                assert_eq!(key.decapsulate(&ciphertext).unwrap(), secret);
+                (
+                    key.expanded(),
+                    ciphertext,
+                    secret,
+                    key.decapsulate(&noise).unwrap(),
+                )
+            });
+            assert_eq!(outputs[0], outputs[1]);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Tests of the registry and the key types. They sit inside the crate to reach its deterministic hooks.
+
+mod file_vectors;
+mod kem_vectors;
+mod key_files;
+mod registry;
+mod signature_vectors;
+mod strictness;
+
+use base64ct::{Base64, Encoding};
+use serde_json::Value;
+
+use crate::algorithm::Scheme;
+use crate::algorithm::parameters::{SlhDsa, SlhSize};
+use crate::{Algorithm, ErrorKind, Result, signature};
+
+/// Only AWS-LC can check an ML-DSA key that has no seed.
+const READS_SEEDLESS_ML_DSA: bool = cfg!(feature = "aws-lc");
+
+fn algorithm(name: &str) -> &'static Algorithm {
+    Algorithm::find(name).unwrap()
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+fn unbase64(value: &Value) -> Vec<u8> {
+    Base64::decode_vec(text(value)).unwrap()
+}
+
+/// Every algorithm but the SLH-DSA sets that take seconds to sign, which the vectors cover.
+fn quick_algorithms() -> impl Iterator<Item = &'static Algorithm> {
+    Algorithm::all()
+        .iter()
+        .filter(|algorithm| match algorithm.scheme {
+            Scheme::Signature(signature::Scheme::SlhDsa(SlhDsa(_, size))) => {
+                size == SlhSize::Fast128
+            }
+            _ => true,
+        })
+}
+
+#[track_caller]
+fn assert_refused<T: std::fmt::Debug>(result: Result<T>, kind: ErrorKind, words: &str) {
+    let error = result.unwrap_err();
+    assert_eq!(error.kind(), kind, "{error}");
+    assert!(error.to_string().contains(words), "{error}");
+}
