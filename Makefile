@@ -36,7 +36,7 @@ $(VENV)/.ready: tests/requirements.txt
 	touch $@
 
 peers:
-	tests/install-peers.sh $(PQHYBRID_PEERS)
+	tests/peers/install.sh $(PQHYBRID_PEERS)
 
 clean:
 	rm -rf $(TARGET) dist

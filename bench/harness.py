@@ -68,6 +68,7 @@ class Contender:
     name: str
     worker: Worker
     operation: str
+    batch_seconds: float = BATCH_SECONDS
 
     def is_supported(self) -> bool:
         """Also warms the worker up, so that its set-up is not timed."""
@@ -85,9 +86,9 @@ class Contender:
 
     def batch_size(self, wall: bool) -> int:
         count = 1
-        while (each := self.seconds(count, wall)) * count < BATCH_SECONDS / 4:
+        while (each := self.seconds(count, wall)) * count < self.batch_seconds / 4:
             count *= 4
-        return max(1, round(BATCH_SECONDS / each))
+        return max(1, round(self.batch_seconds / each))
 
 
 def interleave(

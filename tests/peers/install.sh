@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the OpenSSL releases that the tests and benchmarks meet, from conda-forge, under $1.
+# Installs the peers that the tests meet under $1: OpenSSL from conda-forge, and BoringSSL.
 set -eu
 
 for version in 3.3 3.5 4.0; do
@@ -7,3 +7,5 @@ for version in 3.3 3.5 4.0; do
     [ -x "$prefix/bin/openssl" ] ||
         micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "openssl=$version"
 done
+
+"$(dirname "$0")/build-from-crate.sh" "$1" boringssl

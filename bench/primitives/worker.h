@@ -1,0 +1,91 @@
+/* The loop of a C worker. A request is `ALGORITHM/OPERATION[/THREADS] COUNT`.
+ *
+ * `A+B` for the algorithm does both in turn: the halves of a hybrid that a peer lacks. */
+#include <pthread.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CHECK(condition) \
+    ((condition) ? (void)0 : (fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, #condition), exit(1)))
+#define IS(left, right) (strcmp(left, right) == 0)
+
+enum { MESSAGE_LEN = 64, ROOM = 8192 };
+static const uint8_t MESSAGE[MESSAGE_LEN];
+
+/* Signing time depends on the message, so each signature gets another. */
+static inline const uint8_t *next_message(void) {
+    static _Thread_local uint64_t words[MESSAGE_LEN / 8];
+    words[0]++;
+    return (const uint8_t *)words;
+}
+
+struct step {
+    void (*run)(void *state);
+    void *state;
+};
+
+/* The step for an operation, given the functions in the order of NAMES. */
+#define CHOOSE(operation, state, ...) choose(operation, state, (void (*[7])(void *)){__VA_ARGS__})
+
+static struct step choose(const char *operation, void *state, void (*functions[7])(void *)) {
+    static const char *const NAMES[7] = {"keygen", "encapsulate", "encapsulate-fresh", "decapsulate",
+                                         "sign",   "verify",      "verify-fresh"};
+    for (int i = 0; i < 7; i++)
+        if (IS(operation, NAMES[i])) return (struct step){functions[i], state};
+    return (struct step){NULL, NULL};
+}
+
+/* Each worker defines this. It leaves `run` NULL for what its library lacks. */
+static struct step prepare(const char *algorithm, const char *operation);
+
+struct job {
+    char name[100];
+    struct step steps[2];
+    int step_count, threads;
+    long count;
+};
+
+static void *repeat(void *argument) {
+    const struct job *job = argument;
+    for (long done = 0; done < job->count; done += job->threads)
+        for (int i = 0; i < job->step_count; i++) job->steps[i].run(job->steps[i].state);
+    return NULL;
+}
+
+static struct job *find_job(const char *name) {
+    static struct job jobs[200];
+    struct job *job = jobs;
+    while (job->name[0] && !IS(job->name, name)) CHECK(++job < jobs + 200);
+    if (job->name[0]) return job;
+
+    char algorithms[60], operation[40];
+    strcpy(job->name, name);
+    job->threads = 1;
+    CHECK(sscanf(name, "%59[^/]/%39[^/]/%d", algorithms, operation, &job->threads) >= 2);
+    for (char *half = strtok(algorithms, "+"); half; half = strtok(NULL, "+")) {
+        CHECK(job->step_count < 2);
+        job->steps[job->step_count++] = prepare(strdup(half), operation);
+    }
+    return job;
+}
+
+int main(void) {
+    char name[100];
+    long count;
+    while (scanf("%99s %ld", name, &count) == 2) {
+        struct job *job = find_job(name);
+        int supported = job->steps[0].run && job->steps[job->step_count - 1].run;
+        job->count = count;
+        if (supported) {
+            pthread_t second;
+            if (job->threads == 2) CHECK(pthread_create(&second, NULL, repeat, job) == 0);
+            repeat(job);
+            if (job->threads == 2) CHECK(pthread_join(second, NULL) == 0);
+        }
+        puts(supported ? "ok" : "unsupported");
+        fflush(stdout);
+    }
+    return 0;
+}

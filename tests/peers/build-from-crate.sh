@@ -1,0 +1,33 @@
+#!/bin/sh
+# Builds `boringssl` or `liboqs` ($2) under $1, from the unpatched sources in its -sys crate.
+set -eu
+
+prefix="$1/$2"
+[ ! -e "$prefix/VERSION" ] || exit 0
+
+crate_folder() {
+    cargo metadata --quiet --locked --format-version 1 --manifest-path "$(dirname "$0")/Cargo.toml" |
+        grep -o "\"manifest_path\":\"[^\"]*/$1-[0-9][^\"]*" | sed 's/^[^:]*:"//; s|/Cargo.toml$||'
+}
+
+mkdir -p "$prefix/lib"
+case "$2" in
+boringssl)
+    crate=$(crate_folder boring-sys)
+    cmake -S "$crate/deps/boringssl" -B "$prefix/build" --log-level=WARNING -DBUILD_TESTING=OFF \
+        -DCMAKE_CXX_FLAGS="-O2 -DNDEBUG" -DCMAKE_POSITION_INDEPENDENT_CODE=ON
+    cmake --build "$prefix/build" --target ssl crypto --parallel "$(nproc)" >/dev/null
+    cp "$prefix/build/libssl.a" "$prefix/build/libcrypto.a" "$prefix/lib"
+    cp -R "$crate/deps/boringssl/include" "$prefix"
+    ;;
+liboqs)
+    crate=$(crate_folder oqs-sys)
+    cmake -S "$crate/liboqs" -B "$prefix/build" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
+        -DOQS_BUILD_ONLY_LIB=ON -DOQS_USE_OPENSSL=OFF -DOQS_MINIMAL_BUILD="KEM_ml_kem_768;SIG_ml_dsa_65"
+    cmake --build "$prefix/build" --parallel "$(nproc)" >/dev/null
+    cp "$prefix/build/lib/liboqs.a" "$prefix/lib"
+    cp -R "$prefix/build/include" "$prefix"
+    ;;
+esac
+rm -rf "$prefix/build"
+basename "$crate" >"$prefix/VERSION"
