@@ -1,0 +1,5 @@
+//! Runs the Rust examples of the manual as doctests. Add each page that has one:
+//! `#[doc = include_str!("../../docs/PAGE.md")] mod page {}`.
+
+#[doc = include_str!("../../docs/abe.md")]
+mod abe {}
