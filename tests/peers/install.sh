@@ -1,11 +1,13 @@
 #!/bin/sh
-# Installs the peers that the tests meet under $1: OpenSSL from conda-forge, and BoringSSL.
+# Installs under $1 what the tests meet and Debian lacks: newer OpenSSLs, cargo-deny and BoringSSL.
 set -eu
 
-for version in 3.3 3.5 4.0; do
-    prefix="$1/openssl-$version"
-    [ -x "$prefix/bin/openssl" ] ||
-        micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "openssl=$version"
-done
+from_conda_forge() {
+    [ -d "$1/bin" ] || micromamba create --quiet --yes --prefix "$1" --channel conda-forge "$2"
+}
 
+for version in 3.3 3.5 4.0; do
+    from_conda_forge "$1/openssl-$version" "openssl=$version"
+done
+from_conda_forge "$1/cargo-deny" cargo-deny
 "$(dirname "$0")/build-from-crate.sh" "$1" boringssl
