@@ -18,6 +18,7 @@ pub(crate) mod nist_curves;
 mod portable;
 pub(crate) mod scrypt;
 pub(crate) mod slh_dsa;
+pub(crate) mod wiped;
 
 pub(crate) mod pairing;
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{PublicKey, public, wrong_length};
 use crate::algorithm::Scheme;
 use crate::encoding::{key_file, pbes2, pem, pkcs8};
+use crate::engine::wiped::Wiped;
 use crate::random::{Random, System};
 use crate::{
     Algorithm, Error, ErrorKind, Kind, Result, SecretBytes, agreement, kem, signature, stack,
@@ -15,7 +16,7 @@ use crate::{
 ///
 /// Clones share one key, which is wiped when the last is dropped.
 #[derive(Clone)]
-pub struct PrivateKey(Arc<Inner>);
+pub struct PrivateKey(Arc<Wiped<Inner>>);
 
 struct Inner {
     public: PublicKey,
@@ -125,7 +126,7 @@ impl PrivateKey {
             State::Signature(key) => PublicKey::from_raw(algorithm, &key.public_raw())?,
             State::Agreement(key) => PublicKey::from_raw(algorithm, key.point())?,
         };
-        Ok(Self(Arc::new(Inner { public, state })))
+        Ok(Self(Arc::new(Wiped::new(Inner { public, state }))))
     }
 
     pub(super) fn state(&self) -> &State {

@@ -8,12 +8,12 @@ use super::wrong_length;
 use crate::algorithm::Scheme;
 use crate::algorithm::parameters::Sha2;
 use crate::encoding::{key_file, pem, spki};
-use crate::engine::{FAULT, hash};
+use crate::engine::{FAULT, hash, wiped::Wiped};
 use crate::{Algorithm, Kind, Result, agreement, kem, signature, stack};
 
 /// A public key whose role is known only at run time. Convert it with `try_into` to use it.
 #[derive(Clone)]
-pub struct PublicKey(Arc<Inner>);
+pub struct PublicKey(Arc<Wiped<Inner>>);
 
 struct Inner {
     algorithm: &'static Algorithm,
@@ -60,11 +60,11 @@ impl PublicKey {
     }
 
     pub(super) fn new(algorithm: &'static Algorithm, raw: Vec<u8>, state: State) -> Self {
-        Self(Arc::new(Inner {
+        Self(Arc::new(Wiped::new(Inner {
             algorithm,
             raw,
             state,
-        }))
+        })))
     }
 
     pub(super) fn state(&self) -> &State {
