@@ -6,7 +6,7 @@ lint: lint-rust lint-scripts
 
 # A workspace build unifies features, so the portable engine needs a run of its own.
 test-rust:
-	PQHYBRID_EXPECT_ENGINE=aws-lc $(CARGO) test --locked --workspace --exclude pqhybrid-python --exclude pqhybrid-kotlin
+	PQHYBRID_EXPECT_ENGINE=aws-lc $(CARGO) test --locked --workspace $(addprefix --exclude pqhybrid-,python kotlin bench fuzz)
 	PQHYBRID_EXPECT_ENGINE=portable $(CARGO) test --locked -p pqhybrid --no-default-features
 
 lint-rust:

@@ -1,0 +1,87 @@
+//! Policies, keyrings and sealed data.
+
+use std::sync::LazyLock;
+
+use base64ct::{Base64, Encoding};
+use pqhybrid::{Algorithm, Keyring, Permission, Policy};
+use sha2::{Digest, Sha256};
+
+use crate::{Target, accepted, block, golden};
+
+static RING: LazyLock<Keyring> = LazyLock::new(|| {
+    let policy = Policy::parse(golden("keyring/policy.toml")).unwrap();
+    Keyring::parse(golden("keyring/plain.pem").as_bytes(), &policy, None).unwrap()
+});
+
+/// No policy lets in a TLS-only algorithm, or a classical one after asking for none.
+pub const POLICY: Target = Target {
+    run: |data| {
+        let Some(policy) = accepted(Policy::parse(data)) else {
+            return;
+        };
+        for row in Algorithm::all()
+            .iter()
+            .filter(|row| policy.permission(row) != Permission::Refuse)
+        {
+            assert!(
+                !row.is_tls_only() && (row.is_post_quantum() || !policy.requires_post_quantum())
+            );
+        }
+    },
+    seeds: || {
+        let strict =
+            "require_post_quantum = true # why\nsignature = { use = 'ML-DSA-65', accept = [] }";
+        vec![golden("keyring/policy.toml").into(), strict.into()]
+    },
+};
+
+/// The input is tried as a file, and as a body, under the checksum that a fuzzer could not find.
+pub const KEYRING: Target = Target {
+    run: |data| {
+        let body = Base64::encode_string(&[data, &Sha256::digest(data)].concat());
+        let wrapped =
+            format!("-----BEGIN PQHYBRID KEYRING-----\n{body}\n-----END PQHYBRID KEYRING-----");
+        for file in [data, wrapped.as_bytes()] {
+            if let Some(ring) = accepted(Keyring::parse(file, RING.policy(), None)) {
+                let written = ring.to_bytes().unwrap();
+                assert_eq!(
+                    Keyring::parse(&written, RING.policy(), None)
+                        .unwrap()
+                        .to_bytes()
+                        .unwrap(),
+                    written
+                );
+                accepted(ring.sign(b"", b""));
+                accepted(ring.seal(b"", b""));
+            }
+        }
+    },
+    seeds: || {
+        let files =
+            ["plain", "public", "encrypted"].map(|name| golden(&format!("keyring/{name}.pem")));
+        let bodies = files.each_ref().map(|file| block(file, "KEYRING"));
+        let bodies = bodies.map(|body| body[..body.len() - 32].to_vec());
+        files.map(Vec::from).into_iter().chain(bodies).collect()
+    },
+};
+
+/// Nothing opens to a plaintext that was not sealed.
+pub const SEALED: Target = Target {
+    run: |data| {
+        accepted(Keyring::sealed_fingerprint(data));
+        accepted(RING.opened_len(data));
+        let opened = accepted(RING.open(data, b""));
+        assert_eq!(accepted(RING.rewrap(data, b"")).is_some(), opened.is_some());
+        assert!(opened.is_none_or(|plaintext| *plaintext == *b"golden"));
+    },
+    seeds: || {
+        let expected = golden("keyring/expected.json");
+        let stored = expected
+            .split('"')
+            .filter(|word| word.starts_with("50514853"));
+        let byte = |hex: &str, at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap();
+        stored
+            .map(|hex| (0..hex.len()).step_by(2).map(|at| byte(hex, at)).collect())
+            .collect()
+    },
+};
