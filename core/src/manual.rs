@@ -3,3 +3,6 @@
 
 #[doc = include_str!("../../docs/abe.md")]
 mod abe {}
+
+#[doc = include_str!("../../docs/rust.md")]
+mod rust {}
