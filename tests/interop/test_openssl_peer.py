@@ -26,8 +26,14 @@ HASH_BASED = [a.name for a in pqhybrid.algorithms() if a.name.startswith("SLH-DS
 SHARED = [*LATTICES, *HASH_BASED, *CURVES, "Ed25519", "X25519", "DHKEM-X25519"]
 
 
-def shared(kind):
-    return [name for name in SHARED if pqhybrid.algorithm(name).kind == kind]
+def shared(kind=None):
+    """The small SLH-DSA sets take seconds, so all of them but one count as slow."""
+    slow = [name for name in HASH_BASED if name.endswith("s") and name != "SLH-DSA-SHA2-128s"]
+    return [
+        pytest.param(name, marks=[pytest.mark.slow] if name in slow else [])
+        for name in SHARED
+        if kind in (None, pqhybrid.algorithm(name).kind)
+    ]
 
 
 def private_class(name):
@@ -91,7 +97,7 @@ def our_signature(name):
     return key.public_key(), key.sign(MESSAGE, context=signature_options(name)[1])
 
 
-@pytest.mark.parametrize("name", SHARED)
+@pytest.mark.parametrize("name", shared())
 def test_our_key_files_load(openssl, name):
     key = private_class(name).generate(name)
     public = key.public_key()
@@ -100,7 +106,7 @@ def test_our_key_files_load(openssl, name):
     assert openssl("pkey", "-pubin", "-in", public.to_der(), "-inform", "DER") == public.to_pem()
 
 
-@pytest.mark.parametrize("name", SHARED)
+@pytest.mark.parametrize("name", shared())
 def test_their_key_files_load(openssl, name):
     pem = openssl.generate(name)
     spki = openssl.public(pem)
