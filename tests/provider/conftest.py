@@ -4,7 +4,6 @@ import json
 import subprocess
 
 import pytest
-
 import support
 from provider.hosts import HERE, NATIVE_RELEASES, RELEASES, OpenSSL, background
 

@@ -4,7 +4,6 @@ import base64
 import ssl
 
 import pytest
-
 import support
 from provider.hosts import COMPOSITES, ML_DSA, ML_KEM, RECOMMENDED, OpenSSL
 
@@ -96,6 +95,32 @@ def test_pkeyutl_signs_under_a_context(ours, algorithm):
     assert verifies(ours, "public.pem", *CONTEXT)
     assert not verifies(ours, "public.pem")
     assert not verifies(ours, "public.pem", *CONTEXT, message="other")
+
+
+def test_plain_signing_takes_its_input_as_the_message(ours):
+    key_pair(ours, RECOMMENDED)
+    ours("pkeyutl", "-sign", "-inkey", "key.pem", "-in", "other", "-out", "sig")
+    ours("pkeyutl", "-verify", "-inkey", "key.pem", "-in", "other", "-sigfile", "sig")
+    assert verifies(ours, "public.pem", message="other")
+
+
+def test_pkcs12_holds_a_composite_key(ours):
+    ours.chain(root=RECOMMENDED)
+    words = ["-in", "root.pem", "-inkey", "root.key", "-out", "root.p12"]
+    ours("pkcs12", "-export", *words, "-passout", "pass:secret")
+    contents = ours("pkcs12", "-in", "root.p12", "-passin", "pass:secret", "-noenc").stdout
+    assert (ours.folder / "root.key").read_text() in contents
+
+
+def test_cms_signs_from_3_5_and_fails_cleanly_before(ours):
+    ours.chain(root=RECOMMENDED)
+    words = ["cms", "-sign", "-in", "other", "-signer", "root.pem", "-inkey", "root.key"]
+    words += ["-md", "sha512", "-out", "signed.cms"]
+    if ours.version < (3, 5):
+        assert "takes no digest" in ours.refuses(*words)
+    else:
+        ours(*words)
+        ours("cms", "-verify", "-in", "signed.cms", "-CAfile", "root.pem", "-purpose", "any")
 
 
 def test_dgst_signs_as_pkeyutl_does(ours):

@@ -3,7 +3,6 @@
 import re
 
 import pytest
-
 import support
 from provider.hosts import (
     COMPOSITES,

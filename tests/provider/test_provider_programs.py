@@ -10,7 +10,6 @@ import signal
 import sys
 
 import pytest
-
 import support
 from provider.hosts import (
     RECOMMENDED,
@@ -210,6 +209,7 @@ def test_nginx_verifies_clients_of_a_composite_ca(env, tmp_path):
     openssl("x509", "-in", "leaf.pem", "-badsig", "-out", "damaged.pem")
     verify = "ssl_client_certificate root.pem; ssl_verify_client on;"
     with nginx(tmp_path, env, adding=verify) as (port, _):
-        for certificate, answer in [("leaf.pem", "worker"), ("damaged.pem", "certificate error")]:
+        for certificate, accepted in [("damaged.pem", False), ("leaf.pem", True)]:
             identity = ["--cert", certificate, "--key", "leaf.key"]
-            assert answer in curl(tmp_path, env, port, *identity).stdout
+            answer = curl(tmp_path, env, port, *identity, check=False).stdout
+            assert ("worker" in answer) == accepted

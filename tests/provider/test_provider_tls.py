@@ -5,7 +5,6 @@ import socket
 import subprocess
 
 import pytest
-
 from provider import hello
 from provider.hosts import (
     GROUPS,

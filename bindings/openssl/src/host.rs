@@ -170,3 +170,38 @@ impl Host {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use super::*;
+    use crate::abi::{Text, dispatch};
+
+    thread_local!(static QUEUE: RefCell<Vec<(u32, Vec<u8>)>> = RefCell::default());
+
+    extern "C" fn record(_: Opaque, reason: u32, format: Text<'_>, _: *mut c_void) {
+        QUEUE.with_borrow_mut(|queue| queue.push((reason, format.bytes().to_vec())));
+    }
+
+    extern "C" fn ignore() {}
+
+    #[test]
+    fn a_panic_becomes_an_error() {
+        let table = dispatch! {
+            GET_PARAMS = 2 => ignore,
+            NEW_ERROR = 5 => ignore,
+            SET_ERROR_DEBUG = 6 => ignore,
+            VSET_ERROR = 7 => record,
+            OBJ_ADD_SIGID = 11 => ignore,
+            OBJ_CREATE = 12 => ignore,
+            BIO_READ_EX = 42 => ignore,
+            BIO_WRITE_EX = 43 => ignore,
+        };
+        // SAFETY: the table is terminated, and the C ABI lets `ignore` ignore its arguments.
+        let host = unsafe { Host::new(Opaque::new(ptr::null()), table.as_ptr()) }.unwrap();
+        assert_eq!(host.status(|| panic!("a fault")), 0);
+        let expected = (Reason::Internal as u32, b"the provider panicked".to_vec());
+        assert_eq!(QUEUE.take(), [expected]);
+    }
+}
