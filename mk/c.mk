@@ -6,6 +6,7 @@ OBJCOPY ?= objcopy
 C_CARGO_FLAGS ?=
 
 C_OUT := $(OUT)/c
+C_ARCHIVE := $(OUT)/libpqhybrid_ffi.a
 C_SONAME := libpqhybrid.so.1
 C_EXPORTS = $(shell sed -n 's/^ *\(pqh_[a-z0-9_]*\);$$/\1/p' ffi/pqhybrid.map)
 C_ROOT = $(DESTDIR)$(PREFIX)
@@ -24,19 +25,21 @@ lint: lint-c
 
 build-c: $(C_OUT)/libpqhybrid.a $(C_OUT)/$(C_SONAME)
 
-$(OUT)/libpqhybrid_ffi.a: ask-cargo
+# By content, not by time: after a change of engine, cargo can put an older archive back.
+$(C_OUT)/archive.sum: ask-cargo
 	$(CARGO_BUILD) -p pqhybrid-ffi $(C_CARGO_FLAGS)
+	@mkdir -p $(@D)
+	@sum=$$(cksum < $(C_ARCHIVE)) && { echo "$$sum" | cmp -s - $@ || echo "$$sum" > $@; }
 
 # Every symbol but pqh_* becomes local, so that our Rust runtime, AWS-LC and blst cannot collide
 # with another copy in the program. Section groups must be dissolved, or the final link could
 # discard ours for a neighbour's and a panic would crash; -d does the like for common symbols.
 # Imports that only discarded code used are stripped: ld leaves the weak ones behind as strong,
 # and a neighbour's weak reference to a function that this libc lacks would then fail to link.
-$(C_OUT)/pqhybrid.o: $(OUT)/libpqhybrid_ffi.a ffi/pqhybrid.map mk/c.mk
-	mkdir -p $(@D)
+$(C_OUT)/pqhybrid.o: $(C_OUT)/archive.sum ffi/pqhybrid.map mk/c.mk
 	@echo "sealing $@"
 	@$(LD) -r -d --force-group-allocation --gc-sections --strip-debug -z noexecstack \
-		$(addprefix -u ,$(C_EXPORTS)) $< -o $(C_DRAFT) && \
+		$(addprefix -u ,$(C_EXPORTS)) $(C_ARCHIVE) -o $(C_DRAFT) && \
 		$(OBJCOPY) -R .llvmbc -R .llvmcmd $(C_DRAFT) && \
 		imports=$$($(NM) -Pu $(C_DRAFT)) && \
 		$(OBJCOPY) -w --keep-global-symbol='pqh_*' \
