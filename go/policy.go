@@ -3,6 +3,8 @@ package pqhybrid
 // #include <pqhybrid.h>
 import "C"
 
+import "unsafe"
+
 // Policy says which algorithms a [Keyring] uses, and which it still accepts.
 type Policy struct{ h *handle[*C.pqh_policy] }
 
@@ -20,9 +22,8 @@ func freePolicy(policy *C.pqh_policy) { C.pqh_policy_free(policy) }
 
 // ParsePolicy reads a policy from TOML. An error names the line.
 func ParsePolicy(toml []byte) (*Policy, error) {
-	text := string(toml)
 	h, err := create(freePolicy, func(out **C.pqh_policy, detail detailOut) C.pqh_status {
-		return C.pqh_policy_parse(chars(text), size(text), out, detail)
+		return C.pqh_policy_parse((*C.char)(unsafe.Pointer(ptr(toml))), size(toml), out, detail)
 	})
 	if err != nil {
 		return nil, err

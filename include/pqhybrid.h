@@ -456,7 +456,8 @@ pqh_status pqh_private_key_from_raw(const pqh_alg *alg,
 /**
  * Reads PKCS#8 or SEC1, as DER or PEM. `kind` is the PQH_KIND_ that you need: a key of another
  * kind is refused, and a P-256 file does not say whether it is for ECDSA or ECDH.
- * `password` is NULL for none; any other pointer with length 0 is the empty password.
+ * `password` is NULL for none; any other pointer with length 0 is the empty password. A password
+ * for a file that is not encrypted is refused.
  */
 PQH_MUST_USE
 pqh_status pqh_private_key_parse(uint32_t kind,
@@ -1169,7 +1170,7 @@ pqh_status pqh_abe_can_decrypt(const pqh_abe_attribute_key *key,
                                pqh_bytes **detail);
 
 /**
- * Tells whether a stored ciphertext must be encrypted again: `out` receives a PQH_ABE_AUDIT_ value.
+ * Whether a stored ciphertext must be encrypted again, as a PQH_ABE_AUDIT_ value.
  */
 PQH_MUST_USE
 pqh_status pqh_abe_audit(const pqh_abe_attribute_key *key,

@@ -147,7 +147,7 @@ pub unsafe extern "C" fn pqh_abe_can_decrypt(
     })
 }
 
-/// Tells whether a stored ciphertext must be encrypted again: `out` receives a PQH_ABE_AUDIT_ value.
+/// Whether a stored ciphertext must be encrypted again, as a PQH_ABE_AUDIT_ value.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pqh_abe_audit(

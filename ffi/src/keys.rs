@@ -80,7 +80,8 @@ pub unsafe extern "C" fn pqh_private_key_from_raw(
 
 /// Reads PKCS#8 or SEC1, as DER or PEM. `kind` is the PQH_KIND_ that you need: a key of another
 /// kind is refused, and a P-256 file does not say whether it is for ECDSA or ECDH.
-/// `password` is NULL for none; any other pointer with length 0 is the empty password.
+/// `password` is NULL for none; any other pointer with length 0 is the empty password. A password
+/// for a file that is not encrypted is refused.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pqh_private_key_parse(

@@ -43,7 +43,8 @@ static void overlap_is_refused_and_a_forgery_leaves_no_plaintext(void) {
     blob sealed = blob_new(4096);
     uint8_t opened[7], zeros[7] = {0};
     size_t len;
-    OK(pqh_hpke_seal(keys.public_key, options, NULL, 0, TEXT("message"), NULL, 0, OUT(sealed), NULL));
+    OK(pqh_hpke_seal(keys.public_key, options, NULL, 0, TEXT("message"), NULL, 0, OUT(sealed),
+                     NULL));
 
     uint8_t *end = sealed.data + sealed.len;
     EXPECT(PQH_ERR_INVALID_INPUT, pqh_hpke_open(keys.private_key, options, NULL, 0, IN(sealed),

@@ -37,7 +37,8 @@ static void draw(pair kept) {
     } else {
         OK(pqh_sign(kept.private_key, TEXT("message"), NULL, 0, OUT(out)));
         /* An ML-DSA signature ends in padding, and Ed25519 is deterministic. */
-        print("signature", kept.alg, out.data, strstr(pqh_alg_name(kept.alg), "ECDSA") ? out.len : 64);
+        bool random_end = strstr(pqh_alg_name(kept.alg), "ECDSA");
+        print("signature", kept.alg, out.data, random_end ? out.len : 64);
     }
     free(out.data);
     free(secret.data);

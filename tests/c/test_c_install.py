@@ -27,6 +27,10 @@ def declared(header):
     return set(re.findall(r"\b(pqh_\w+)\(", header.read_text()))
 
 
+def constants(header):
+    return set(re.findall(r"#define (PQH_\w+ \d+)", header.read_text()))
+
+
 def defined(*arguments):
     lines = run("nm", "--defined-only", "--extern-only", *arguments).stdout.splitlines()
     return {line.split()[2] for line in lines if len(line.split()) == 3}
@@ -79,6 +83,17 @@ def test_libraries_export_the_header_and_nothing_else():
     assert defined(LIB / "libpqhybrid.a") == names
     versioned = {f"{name}@@PQHYBRID_1.0" for name in names} | {"PQHYBRID_1.0"}
     assert defined("-D", LIB / "libpqhybrid.so.1") == versioned
+
+
+def test_the_first_release_s_interface_still_holds(project):
+    frozen, current = HERE / "frozen" / "pqhybrid.h", STAGE / "include" / "pqhybrid.h"
+    assert declared(frozen) <= declared(current)
+    assert constants(frozen) <= constants(current)
+    # The compiler refuses a second declaration that differs from the first.
+    both = f'#include "{current}"\n#undef PQHYBRID_H\n#include "{frozen}"\n'
+    run("cc", "-std=c11", "-Werror", "-fsyntax-only", "-xc", "-", input=both)
+    executable = compile_c(project / "main", f"-I{frozen.parent}", project / "main.c")
+    assert run(executable).stdout == EXPECTED
 
 
 def test_shared_library_is_hardened_and_needs_only_the_system():

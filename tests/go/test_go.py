@@ -1,5 +1,6 @@
 """The Go module: its own tests, its peers, and its use from outside the checkout."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -54,6 +55,25 @@ def test_shared_library_by_build_tag(tmp_path):
     executable = build(outside_module(tmp_path, "consumer"), "-tags=pqhybrid_dynamic")
     assert needs_shared_library(executable)
     assert run(executable, env=go_env()).stdout == EXPECTED
+
+
+def public_interface():
+    """Each exported declaration and field, as `go doc` prints it, without the comments."""
+    lines, group = set(), ""
+    text = go("doc", "-all", cwd=ROOT / "go").stdout
+    for line in re.findall(r"^(?:func |type |const |var |\t).*", text, re.MULTILINE):
+        words = " ".join(re.sub(r"//.*|= (sentinel|errors\.New)\(.*", "", line).split())
+        if not line.startswith("\t"):
+            group = words.rstrip(" {(")
+            lines.add(group)
+        elif words:
+            lines.add(f"{group}: {words}")
+    return lines - {"const", "var"}
+
+
+def test_interface_matches_its_snapshot():
+    """Add a line to interface.txt for each new name. A released line never changes."""
+    assert public_interface() == set((HERE / "interface.txt").read_text().splitlines())
 
 
 def test_without_cgo_the_one_error_says_so():

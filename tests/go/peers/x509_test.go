@@ -21,8 +21,29 @@ func template(name string) *x509.Certificate {
 	}
 }
 
+func handshake(t *testing.T, certificate tls.Certificate, roots *x509.CertPool, version uint16) {
+	near, far := net.Pipe()
+	defer near.Close()
+	served := make(chan error, 1)
+	go func() {
+		defer far.Close()
+		config := &tls.Config{Certificates: []tls.Certificate{certificate}, SessionTicketsDisabled: true}
+		served <- tls.Server(far, config).Handshake()
+	}()
+	if err := tls.Client(near, &tls.Config{RootCAs: roots, ServerName: "leaf.test", MaxVersion: version}).Handshake(); err != nil {
+		t.Fatal(err)
+	}
+	if err := <-served; err != nil {
+		t.Fatal(err)
+	}
+}
+
 func TestOurKeysIssueCertificatesAndServeTLS(t *testing.T) {
-	for _, name := range []string{"ECDSA-P256-SHA256", "ECDSA-P384-SHA384", "Ed25519"} {
+	for name, scheme := range map[string]tls.SignatureScheme{
+		"ECDSA-P256-SHA256": tls.ECDSAWithP256AndSHA256,
+		"ECDSA-P384-SHA384": tls.ECDSAWithP384AndSHA384,
+		"Ed25519":           tls.Ed25519,
+	} {
 		t.Run(name, func(t *testing.T) {
 			rootKey, leafKey := must(pqhybrid.GenerateSigningKey(name)), must(pqhybrid.GenerateSigningKey(name))
 			root := template("root.test")
@@ -33,22 +54,10 @@ func TestOurKeysIssueCertificatesAndServeTLS(t *testing.T) {
 
 			roots := x509.NewCertPool()
 			roots.AddCert(root)
-			near, far := net.Pipe()
-			defer near.Close()
-			served := make(chan error, 1)
-			go func() {
-				defer far.Close()
-				served <- tls.Server(far, &tls.Config{
-					Certificates:           []tls.Certificate{{Certificate: [][]byte{leaf}, PrivateKey: leafKey}},
-					SessionTicketsDisabled: true,
-				}).Handshake()
-			}()
-			if err := tls.Client(near, &tls.Config{RootCAs: roots, ServerName: "leaf.test"}).Handshake(); err != nil {
-				t.Fatal(err)
-			}
-			if err := <-served; err != nil {
-				t.Fatal(err)
-			}
+			certificate := tls.Certificate{Certificate: [][]byte{leaf}, PrivateKey: leafKey}
+			handshake(t, certificate, roots, tls.VersionTLS13)
+			certificate.SupportedSignatureAlgorithms = []tls.SignatureScheme{scheme}
+			handshake(t, certificate, roots, tls.VersionTLS12)
 		})
 	}
 }
