@@ -33,7 +33,9 @@ impl Check {
         let host = Host::new(&self.openssl, self.timeout)?;
         let (seen, complaint) = host.connect(&[])?;
         let group = seen.agreed.map(|(_, group)| group);
-        let post_quantum = group.is_some_and(groups::is_post_quantum);
+        // Our server passes over a curve that it lacks, such as X448, where others would take it.
+        let classical_first = seen.hello.as_ref().and_then(Hello::classical_first);
+        let post_quantum = group.is_some_and(groups::is_post_quantum) && classical_first.is_none();
 
         let mut causes = if post_quantum {
             Vec::new()

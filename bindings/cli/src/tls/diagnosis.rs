@@ -4,6 +4,8 @@
 
 use std::path::Path;
 
+use rustls::NamedGroup;
+
 use super::groups;
 use super::host::Host;
 use super::openssl_conf::{Conf, Setting};
@@ -50,6 +52,12 @@ pub fn diagnose(host: &Host, hello: Option<&Hello>) -> Result<Vec<Cause>> {
             return Ok(vec![cause("no-configuration", message)]);
         }
     };
+    if let Some(complaint) = host.syntax_error()? {
+        let config = host.config.display();
+        let message =
+            format!("OpenSSL cannot parse {config}, and so ignores all of it: {complaint}");
+        return Ok(vec![cause("configuration-syntax", message)]);
+    }
     let best = groups::recommended()
         .into_iter()
         .map(groups::name)
@@ -65,6 +73,10 @@ pub fn diagnose(host: &Host, hello: Option<&Hello>) -> Result<Vec<Cause>> {
                 .groups_line()
                 .and_then(|line| doctor.newer_syntax(line)),
         );
+        // OpenSSL refuses to start on an empty section, which is what deleting the line leaves.
+        if doctor.conf.has_empty_tls_section() {
+            causes.extend(doctor.faulty_groups_line(false)?);
+        }
         return Ok(causes);
     };
     if !hello.offers_tls13 {
@@ -76,14 +88,11 @@ pub fn diagnose(host: &Host, hello: Option<&Hello>) -> Result<Vec<Cause>> {
         .iter()
         .find(|&&group| groups::is_post_quantum(group))
     {
-        causes.extend(hello.groups.first().filter(|&&first| first != offered).map(|&first| {
-            let (first, offered) = (groups::name(first), groups::name(offered));
-            let place = doctor.groups_line().map_or(String::new(), |line| format!(" in {line}"));
-            cause(
-                "classical-first",
-                format!("{first} is listed first{place}, and servers take the first key share; put {offered} in front"),
-            )
-        }));
+        causes.extend(
+            hello
+                .classical_first()
+                .map(|first| doctor.classical_first(first, offered)),
+        );
     } else {
         let available = doctor.knows(&doctor.best)?;
         if !available {
@@ -170,6 +179,18 @@ impl Doctor<'_> {
                 ),
             ),
         }
+    }
+
+    fn classical_first(&self, first: NamedGroup, offered: NamedGroup) -> Cause {
+        let (first, offered) = (groups::name(first), groups::name(offered));
+        let place = self
+            .groups_line()
+            .map_or(String::new(), |line| format!(" in {line}"));
+        let message = format!(
+            "{first} is listed first{place}, and an OpenSSL 3.0 server takes the first; \
+             put {offered} in front"
+        );
+        cause("classical-first", message)
     }
 
     fn tls13_off(&self) -> Cause {

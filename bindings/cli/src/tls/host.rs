@@ -83,12 +83,17 @@ impl Host {
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(()),
             Err(error) => Err(error),
         })?;
-        // The part before the marker is a thread id.
-        let complaint = output
-            .lines()
-            .find_map(|line| line.split_once(":error:"))
-            .map(|(_, text)| text.to_owned());
-        Ok((seen, complaint))
+        Ok((seen, first_error(&output)))
+    }
+
+    /// What OpenSSL's own parser has against the configuration. At start-up it keeps that to itself.
+    pub fn syntax_error(&self) -> Result<Option<String>> {
+        let mut command = self.command(&["asn1parse", "-noout", "-genconf"]);
+        command.arg(&self.config).env("OPENSSL_CONF", "/dev/null");
+        let output = self.run(&mut command, |_| Ok(()))?;
+        Ok(output
+            .contains("Error on line")
+            .then(|| first_error(&output).unwrap_or(output)))
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
@@ -124,4 +129,10 @@ impl Host {
         log.take(MAX_OUTPUT_LEN).read_to_end(&mut output)?;
         Ok(String::from_utf8_lossy(&output).into_owned())
     }
+}
+
+/// The part before the marker is a thread id.
+fn first_error(output: &str) -> Option<String> {
+    let (_, text) = output.lines().find_map(|line| line.split_once(":error:"))?;
+    Some(text.to_owned())
 }

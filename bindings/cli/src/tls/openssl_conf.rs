@@ -58,16 +58,16 @@ impl Conf {
 
     /// The commands that every TLS context starts with, among `names`, in order.
     pub fn tls_commands(&self, names: &[&str]) -> Vec<&Setting> {
-        let Some(section) = self
-            .module("ssl_conf")
-            .and_then(|ssl| self.get(ssl, "system_default"))
-        else {
-            return Vec::new();
-        };
-        self.settings(&section.value)
-            .into_iter()
-            .filter(|setting| is_command(setting, names))
-            .collect()
+        let mut settings = self
+            .tls_section()
+            .map_or_else(Vec::new, |section| self.settings(section));
+        settings.retain(|setting| is_command(setting, names));
+        settings
+    }
+
+    pub fn has_empty_tls_section(&self) -> bool {
+        self.tls_section()
+            .is_some_and(|section| self.settings(section).is_empty())
     }
 
     /// Such a command in any section, whether or not OpenSSL gets there.
@@ -75,6 +75,10 @@ impl Conf {
         let all = self.sections.values().flat_map(HashMap::values);
         all.filter(|setting| is_command(setting, names))
             .min_by_key(|setting| setting.order)
+    }
+
+    fn tls_section(&self) -> Option<&str> {
+        Some(&self.get(self.module("ssl_conf")?, "system_default")?.value)
     }
 
     fn module(&self, name: &str) -> Option<&str> {

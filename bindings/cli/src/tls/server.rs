@@ -6,14 +6,14 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use der::{Any, Encode, Tag};
-use pqhybrid::SigningKey;
+use pqhybrid::{SecretBytes, SigningKey};
 use rustls::crypto::{CryptoProvider, aws_lc_rs};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::server::Acceptor;
 use rustls::{CipherSuite, NamedGroup, ProtocolVersion, ServerConfig};
 
 use super::connection::Timed;
-use super::groups;
+use super::groups::{self, Group};
 use crate::failure::{Failure, Result};
 
 /// What the server saw of one client.
@@ -31,21 +31,50 @@ pub struct Hello {
     pub offers_older: bool,
 }
 
-pub struct Server(Arc<ServerConfig>);
+impl Hello {
+    /// The group in front, if it is a curve or a finite field: those have the numbers below 0x200.
+    pub fn classical_first(&self) -> Option<NamedGroup> {
+        self.groups
+            .first()
+            .copied()
+            .filter(|&group| u16::from(group) < 0x200)
+    }
+}
+
+pub struct Server {
+    certificate: Vec<u8>,
+    key: SecretBytes,
+    groups: Vec<Group>,
+}
 
 impl Server {
     pub fn new() -> Result<Self> {
         let key = SigningKey::generate("ECDSA-P256-SHA256")?;
+        Ok(Self {
+            certificate: certificate(&key)?,
+            key: key.to_der()?,
+            groups: [&groups::post_quantum()[..], &groups::CLASSICAL].concat(),
+        })
+    }
+
+    /// Left to choose, rustls would ask again for a hybrid that the client lists late, and so hide
+    /// a mistake that an OpenSSL 3.0 server does not forgive.
+    fn config_for(
+        &self,
+        offered: &[NamedGroup],
+    ) -> std::result::Result<ServerConfig, rustls::Error> {
+        let first = offered
+            .iter()
+            .find_map(|&name| self.groups.iter().find(|group| group.name() == name));
         let provider = CryptoProvider {
-            kx_groups: [&groups::post_quantum()[..], &groups::CLASSICAL].concat(),
+            kx_groups: first.map_or_else(|| self.groups.clone(), |&group| vec![group]),
             ..aws_lc_rs::default_provider()
         };
-        let private = PrivatePkcs8KeyDer::from(key.to_der()?.to_vec());
-        let config = ServerConfig::builder_with_provider(Arc::new(provider))
+        let key = PrivatePkcs8KeyDer::from(self.key.to_vec());
+        ServerConfig::builder_with_provider(Arc::new(provider))
             .with_safe_default_protocol_versions()?
             .with_no_client_auth()
-            .with_single_cert(vec![certificate(&key)?.into()], private.into())?;
-        Ok(Self(Arc::new(config)))
+            .with_single_cert(vec![self.certificate.clone().into()], key.into())
     }
 
     pub fn serve(&self, stream: TcpStream, deadline: Instant) -> Handshake {
@@ -76,14 +105,16 @@ impl Server {
         let is_older = |suite: &CipherSuite| {
             !is_tls13(suite) && *suite != CipherSuite::TLS_EMPTY_RENEGOTIATION_INFO_SCSV
         };
+        let offered = hello.named_groups().unwrap_or_default();
         seen.hello = Some(Hello {
-            groups: hello.named_groups().unwrap_or_default().to_vec(),
+            groups: offered.to_vec(),
             offers_tls13: hello.cipher_suites().iter().any(is_tls13),
             offers_older: hello.cipher_suites().iter().any(is_older),
         });
 
+        let config = self.config_for(offered).map_err(io::Error::other)?;
         let mut connection = accepted
-            .into_connection(Arc::clone(&self.0))
+            .into_connection(Arc::new(config))
             .map_err(|(error, _)| io::Error::other(error))?;
         while connection.is_handshaking() {
             connection.complete_io(socket)?;
