@@ -1,0 +1,30 @@
+//! Wipes every block that this library frees.
+//!
+//! uniffi copies arguments and results through buffers of its own, private keys and passwords
+//! included, and only the allocator sees them all. The JVM's own allocator is not affected.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+
+struct Wiping;
+
+#[global_allocator]
+static ALLOCATOR: Wiping = Wiping;
+
+// SAFETY: every block comes from `System` and returns to it with the same layout. The provided
+// `realloc` goes through these two methods, so it wipes the old block too.
+unsafe impl GlobalAlloc for Wiping {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller upholds the same contract.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: the caller owns `layout.size()` bytes at `block`, which `alloc` returned, and
+        // they are initialised before the slice is made.
+        unsafe {
+            block.write_bytes(0, layout.size());
+            zeroize::optimization_barrier(std::slice::from_raw_parts(block, layout.size()));
+            System.dealloc(block, layout);
+        }
+    }
+}

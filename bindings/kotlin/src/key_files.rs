@@ -1,0 +1,113 @@
+//! What the keys of every role share: making, reading and writing them.
+
+/// Defines the classes of one role, around the core's types of the same names.
+macro_rules! key_pair {
+    ($(#[$private_doc:meta])* $private:ident, $(#[$public_doc:meta])* $public:ident) => {
+        $(#[$private_doc])*
+        #[derive(uniffi::Object)]
+        pub struct $private(pqhybrid::$private);
+
+        #[uniffi::export]
+        impl $private {
+            /// A fresh key of the named algorithm.
+            #[uniffi::constructor]
+            pub fn generate(name: &str) -> Result<Self> {
+                Ok(Self(pqhybrid::$private::generate(name)?))
+            }
+
+            /// Reads what `toRaw` wrote.
+            #[uniffi::constructor]
+            pub fn from_raw(name: &str, raw: Vec<u8>) -> Result<Self> {
+                Ok(Self(pqhybrid::$private::from_raw(name, &raw)?))
+            }
+
+            /// Reads a key file, DER or PEM.
+            #[uniffi::constructor(default(password = None))]
+            pub fn parse(data: Vec<u8>, password: Option<Vec<u8>>) -> Result<Self> {
+                Ok(Self(pqhybrid::$private::parse(&data, password.as_deref())?))
+            }
+
+            /// The key's row of the registry.
+            pub fn algorithm(&self) -> Algorithm {
+                self.0.algorithm().into()
+            }
+
+            /// The matching public key.
+            pub fn public_key(&self) -> $public {
+                $public(self.0.public_key())
+            }
+
+            /// The seed or scalar, in the clear.
+            pub fn to_raw(&self) -> Result<Vec<u8>> {
+                Ok(self.0.to_raw()?.to_vec())
+            }
+
+            /// PKCS#8, in the clear.
+            pub fn to_der(&self) -> Result<Vec<u8>> {
+                Ok(self.0.to_der()?.to_vec())
+            }
+
+            /// PKCS#8 as PEM, in the clear.
+            pub fn to_pem(&self) -> Result<Vec<u8>> {
+                Ok(self.0.to_pem()?.to_vec())
+            }
+
+            /// PKCS#8 under a password, which must not be empty.
+            pub fn to_encrypted_der(&self, password: Vec<u8>) -> Result<Vec<u8>> {
+                Ok(self.0.to_encrypted_der(&password)?)
+            }
+
+            /// PKCS#8 as PEM under a password, which must not be empty.
+            pub fn to_encrypted_pem(&self, password: Vec<u8>) -> Result<Vec<u8>> {
+                Ok(self.0.to_encrypted_pem(&password)?.into_bytes())
+            }
+        }
+
+        $(#[$public_doc])*
+        #[derive(PartialEq, Eq, Hash, uniffi::Object)]
+        #[uniffi::export(Eq, Hash)]
+        pub struct $public(pqhybrid::$public);
+
+        #[uniffi::export]
+        impl $public {
+            /// Reads what `toRaw` wrote.
+            #[uniffi::constructor]
+            pub fn from_raw(name: &str, raw: Vec<u8>) -> Result<Self> {
+                Ok(Self(pqhybrid::$public::from_raw(name, &raw)?))
+            }
+
+            /// Reads an SPKI or the key of a certificate, DER or PEM.
+            #[uniffi::constructor]
+            pub fn parse(data: Vec<u8>) -> Result<Self> {
+                Ok(Self(pqhybrid::$public::parse(&data)?))
+            }
+
+            /// The key's row of the registry.
+            pub fn algorithm(&self) -> Algorithm {
+                self.0.algorithm().into()
+            }
+
+            /// The key alone, without its algorithm.
+            pub fn to_raw(&self) -> Vec<u8> {
+                self.0.as_raw().to_vec()
+            }
+
+            /// The SPKI.
+            pub fn to_der(&self) -> Result<Vec<u8>> {
+                Ok(self.0.to_der()?)
+            }
+
+            /// The SPKI as PEM.
+            pub fn to_pem(&self) -> Result<Vec<u8>> {
+                Ok(self.0.to_pem()?.into_bytes())
+            }
+
+            /// SHA-256 of the SPKI.
+            pub fn fingerprint(&self) -> Result<Vec<u8>> {
+                Ok(self.0.fingerprint()?.into())
+            }
+        }
+    };
+}
+
+pub(crate) use key_pair;

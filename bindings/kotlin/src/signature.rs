@@ -1,0 +1,95 @@
+//! Signatures, of whole messages and of streams.
+
+use std::sync::Mutex;
+
+use crate::algorithm::Algorithm;
+use crate::error::{PqhybridError, Result};
+use crate::key_files::key_pair;
+
+key_pair! {
+    /// The private key of a signature algorithm. Immutable and thread-safe.
+    SigningKey,
+    /// The public key of a signature algorithm. Immutable and thread-safe.
+    VerifyingKey
+}
+
+#[uniffi::export]
+impl SigningKey {
+    /// Signs. A context that is not empty is an error unless the algorithm takes one.
+    #[uniffi::method(default(context))]
+    pub fn sign(&self, message: Vec<u8>, context: Vec<u8>) -> Result<Vec<u8>> {
+        Ok(self.0.sign(&message, &context)?)
+    }
+
+    /// Starts signing a message that comes in pieces.
+    #[uniffi::method(default(context))]
+    pub fn signer(&self, context: Vec<u8>) -> Result<Signer> {
+        Ok(Signer(Stream::new(self.0.signer(&context)?)))
+    }
+}
+
+#[uniffi::export]
+impl VerifyingKey {
+    /// Returns if the signature is valid, and otherwise throws.
+    #[uniffi::method(default(context))]
+    pub fn verify(&self, message: Vec<u8>, signature: Vec<u8>, context: Vec<u8>) -> Result<()> {
+        Ok(self.0.verify(&message, &signature, &context)?)
+    }
+
+    /// Starts verifying a message that comes in pieces.
+    #[uniffi::method(default(context))]
+    pub fn verifier(&self, context: Vec<u8>) -> Result<Verifier> {
+        Ok(Verifier(Stream::new(self.0.verifier(&context)?)))
+    }
+}
+
+/// One signature in the making.
+#[derive(uniffi::Object)]
+pub struct Signer(Stream<pqhybrid::Signer>);
+
+#[uniffi::export]
+impl Signer {
+    /// Adds the next piece of the message.
+    pub fn update(&self, chunk: Vec<u8>) -> Result<()> {
+        self.0
+            .with(|slot| slot.as_mut().map(|signer| signer.update(&chunk)))
+    }
+
+    /// The ordinary signature of all the pieces. It ends the stream.
+    pub fn finish(&self) -> Result<Vec<u8>> {
+        Ok(self.0.with(Option::take)?.finish()?)
+    }
+}
+
+/// One verification in progress.
+#[derive(uniffi::Object)]
+pub struct Verifier(Stream<pqhybrid::Verifier>);
+
+#[uniffi::export]
+impl Verifier {
+    /// Adds the next piece of the message.
+    pub fn update(&self, chunk: Vec<u8>) -> Result<()> {
+        self.0
+            .with(|slot| slot.as_mut().map(|verifier| verifier.update(&chunk)))
+    }
+
+    /// Returns if the signature is valid, and otherwise throws. It ends the stream.
+    pub fn verify(&self, signature: Vec<u8>) -> Result<()> {
+        Ok(self.0.with(Option::take)?.verify(&signature)?)
+    }
+}
+
+/// State that the JVM may share between threads, and that its last call consumes.
+struct Stream<T>(Mutex<Option<T>>);
+
+impl<T> Stream<T> {
+    fn new(state: T) -> Self {
+        Self(Mutex::new(Some(state)))
+    }
+
+    fn with<R>(&self, step: impl FnOnce(&mut Option<T>) -> Option<R>) -> Result<R> {
+        // A panic may have lost part of the message, so a poisoned stream has ended too.
+        let result = self.0.lock().ok().and_then(|mut slot| step(&mut slot));
+        result.ok_or_else(|| PqhybridError::InvalidInput("this stream has already ended".into()))
+    }
+}

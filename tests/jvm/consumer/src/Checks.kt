@@ -1,0 +1,84 @@
+package checks
+
+import java.io.File
+import java.util.concurrent.Callable
+import java.util.concurrent.Executors
+import pqhybrid.*
+
+val message = "a message".toByteArray()
+
+inline fun <reified E : Exception> fails(action: () -> Unit): E {
+    val thrown = runCatching(action).exceptionOrNull()
+    return thrown as? E ?: throw AssertionError("expected ${E::class}", thrown)
+}
+
+fun signature(row: Algorithm) {
+    val key = SigningKey.parse(SigningKey.generate(row.name).toPem())
+    val public = VerifyingKey.parse(key.publicKey().toPem())
+    check(public == VerifyingKey.fromRaw(row.name, public.toRaw()) && key.algorithm() == row)
+    val context = if (row.takesContext) byteArrayOf(1) else byteArrayOf()
+    val signature = key.sign(message, context)
+    public.verify(message, signature, context)
+    fails<PqhybridException.InvalidSignature> { public.verify(message + 0, signature, context) }
+    if (!row.canStream) {
+        fails<PqhybridException.Unsupported> { key.signer() }
+        return
+    }
+    val (signer, verifier) = key.signer(context) to public.verifier(context)
+    for (byte in message) {
+        signer.update(byteArrayOf(byte))
+        verifier.update(byteArrayOf(byte))
+    }
+    public.verify(message, signer.finish(), context)
+    verifier.verify(signature)
+    fails<PqhybridException.InvalidSignature> { public.verifier(context).verify(signature) }
+    fails<PqhybridException.InvalidInput> { signer.update(message) }
+    fails<PqhybridException.InvalidInput> { verifier.verify(signature) }
+}
+
+fun kem(row: Algorithm) {
+    val key = DecapsulationKey.generate(row.name)
+    val (secret, ciphertext) = EncapsulationKey.fromRaw(row.name, key.publicKey().toRaw()).encapsulate()
+    val stored = if (row.isTlsOnly) key else DecapsulationKey.parse(key.toDer())
+    check(stored.decapsulate(ciphertext).contentEquals(secret) && ciphertext.size == row.ciphertextLen)
+    fails<PqhybridException> { key.decapsulate(byteArrayOf()) }
+}
+
+fun registry() {
+    algorithms("signature").forEach(::signature)
+    algorithms("kem").forEach(::kem)
+    algorithms().forEach { println(it.name) }
+}
+
+fun mistakes() {
+    check("ML-KEM-768" in fails<PqhybridException.UnknownAlgorithm> { algorithm("Kyber768") }.message!!)
+    fails<PqhybridException.WrongKind> { SigningKey.generate("X-Wing") }
+    fails<PqhybridException.InvalidKey> { VerifyingKey.parse(message) }
+    val key = DecapsulationKey.generate("X-Wing")
+    check("[" !in key.publicKey().encapsulate().toString())
+    val encrypted = key.toEncryptedPem(message)
+    check(DecapsulationKey.parse(encrypted, message).toRaw().contentEquals(key.toRaw()))
+    fails<PqhybridException.PasswordRequired> { DecapsulationKey.parse(encrypted) }
+    fails<PqhybridException.WrongPassword> { DecapsulationKey.parse(encrypted, message + 1) }
+    fails<PqhybridException.InvalidInput> { key.toEncryptedDer(byteArrayOf()) }
+    key.close()
+    fails<IllegalStateException> { key.toRaw() }
+}
+
+fun threads() {
+    val key = SigningKey.generate("MLDSA87-ECDSA-P384-SHA512")
+    val pool = Executors.newFixedThreadPool(8) { Thread(null, it, "small", 256L shl 10).apply { isDaemon = true } }
+    val signatures = pool.invokeAll(List(64) { Callable { key.sign(message) } })
+    signatures.forEach { key.publicKey().verify(message, it.get()) }
+}
+
+fun abe() {
+    val key = AttributeKey.fromBytes(File("key").readBytes())
+    val (allowed, denied) = File("allowed").readBytes() to File("denied").readBytes()
+    check(key.canDecrypt(allowed) && !key.canDecrypt(denied))
+    fails<PqhybridException.DecryptionFailed> { key.decrypt(denied) }
+    print(String(key.decrypt(allowed)))
+}
+
+fun main(arguments: Array<String>) =
+    listOf(::registry, ::mistakes, ::threads, ::abe).single { it.name == arguments.single() }()
