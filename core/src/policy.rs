@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use toml_parser::lexer::TokenKind;
 
 use crate::error::quoted;
 use crate::{Algorithm, Error, ErrorKind, Kind, Result, hpke};
@@ -146,6 +147,7 @@ impl Source<'_> {
     fn rules(&self) -> Result<Rules> {
         let text = str::from_utf8(self.0)
             .map_err(|error| self.error(error.valid_up_to(), "a policy must be saved as UTF-8"))?;
+        self.check_nesting(text)?;
         let document = DeTable::parse(text).map_err(|error| match error.span() {
             Some(span) => self.error(span.start, format!("not TOML: {}", error.message())),
             None => ErrorKind::InvalidPolicy.with(format!("not TOML: {}", error.message())),
@@ -170,6 +172,18 @@ impl Source<'_> {
             signature: self.section(signature, Kind::Signature, require_post_quantum)?,
             encryption: self.section(encryption, Kind::Kem, require_post_quantum)?,
         })
+    }
+
+    /// The parser limits dotted keys and inline tables apart. Together they could still nest
+    /// thousands deep, and dropping that would overflow the stack.
+    fn check_nesting(&self, text: &str) -> Result<()> {
+        const MAX_INLINE_TABLES: usize = 8;
+        let tokens = toml_parser::Source::new(text).lex();
+        let mut braces = tokens.filter(|token| token.kind() == TokenKind::LeftCurlyBracket);
+        match braces.nth(MAX_INLINE_TABLES) {
+            Some(brace) => Err(self.error(brace.span().start(), "too many inline tables")),
+            None => Ok(()),
+        }
     }
 
     fn section(&self, value: Option<&Value>, kind: Kind, post_quantum: bool) -> Result<Section> {
@@ -241,9 +255,9 @@ impl Source<'_> {
         let problem = match key.get_ref().as_ref() {
             "require_post_quantum" => "require_post_quantum belongs above the first section".into(),
             name => format!(
-                "unknown key {}; expected {}",
+                "unknown key {}; the keys here are {}",
                 quoted(name),
-                known.join(" or ")
+                known.join(", ")
             ),
         };
         Err(self.error_at(key, problem))
@@ -350,25 +364,23 @@ mod tests {
     }
 
     #[test]
-    fn deep_nesting_is_refused_on_a_small_stack() {
-        let dotted = format!("{}a", "a.".repeat(70));
-        for text in [
-            format!("a = {}", "[".repeat(60_000)),
-            format!("a = {}", "{a=".repeat(20_000)),
-            format!("{}a = 1", "a.".repeat(30_000)),
-            format!(
-                "a = {}1{}",
-                format!("{{{dotted}=").repeat(70),
-                "}".repeat(70)
-            ),
-        ] {
-            let thread = std::thread::Builder::new().stack_size(64 << 10);
-            let result = thread
-                .spawn(|| Policy::parse(text))
-                .unwrap()
-                .join()
-                .unwrap();
-            assert_eq!(result.unwrap_err().kind(), ErrorKind::InvalidPolicy);
+    fn deep_nesting_is_refused_on_any_stack() {
+        let key = format!("{}a", "a.".repeat(79));
+        let nested = |depth| {
+            let (open, close) = (format!("{{{key}=").repeat(depth), "}".repeat(depth));
+            format!("[{key}]\n{key} = {open}1{close}")
+        };
+        let arrays = format!("a = {}", "[".repeat(60_000));
+        let dots = format!("{}a = 1", "a.".repeat(30_000));
+        for text in [arrays, dots, nested(8), nested(80)] {
+            // The second size is just too large to be swapped for a larger stack.
+            for kib in [64, 540] {
+                let text = text.clone();
+                let thread = std::thread::Builder::new().stack_size(kib << 10);
+                let parsing = thread.spawn(|| Policy::parse(text)).unwrap();
+                let error = parsing.join().unwrap().unwrap_err();
+                assert_eq!(error.kind(), ErrorKind::InvalidPolicy);
+            }
         }
     }
 }
