@@ -1039,7 +1039,7 @@ pqh_status pqh_keyring_sign(const pqh_keyring *ring,
 
 /**
  * Returns PQH_OK only if a key that the policy allows made the signature. `index` may be NULL;
- * otherwise it receives that key's index.
+ * otherwise it receives that key's index. As in pqh_verify, the context comes before the signature.
  */
 PQH_MUST_USE
 pqh_status pqh_keyring_verify(const pqh_keyring *ring,

@@ -13,7 +13,7 @@ use crate::status::{
 
 const NULL: Failure = Failure::new(PQH_ERR_NULL_POINTER, "a required pointer is NULL");
 const TOO_SMALL: Failure = Failure::new(PQH_ERR_BUFFER_TOO_SMALL, "the output buffer is too small");
-// The panic's own text stays out, since an engine might quote a secret in it.
+// Callers log and forward `detail`, so the panic's own text goes only to standard error.
 const PANIC: Failure = Failure::new(PQH_ERR_INTERNAL, "internal fault: a panic was caught");
 
 /// Runs the body of an export that has no `detail`.

@@ -38,7 +38,7 @@ pub unsafe extern "C" fn pqh_keyring_sign(
 }
 
 /// Returns PQH_OK only if a key that the policy allows made the signature. `index` may be NULL;
-/// otherwise it receives that key's index.
+/// otherwise it receives that key's index. As in pqh_verify, the context comes before the signature.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pqh_keyring_verify(

@@ -33,6 +33,10 @@ def test_every_operation_on_a_small_stack(tmp_path):
     assert {"ML-DSA-87", "SLH-DSA-SHAKE-256s", "ECDH-P384"} <= set(done.stdout.split())
 
 
+def test_a_coroutine_s_stack_is_not_taken_for_the_thread_s(tmp_path):
+    assert run(build(tmp_path, "coroutine")).stdout == "done\n"
+
+
 def test_threads_race_the_first_use_and_share_keys(tmp_path):
     executable = build(tmp_path, "threads")
     for _ in range(2):

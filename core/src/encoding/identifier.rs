@@ -89,6 +89,8 @@ pub(super) fn decode(
         Algorithm::all()
             .iter()
             .find(|algorithm| bare_curve(algorithm).is_none() && algorithm.oid() == Some(&dotted))
+            // An arc with leading zeros prints like the real one.
+            .filter(|_| ObjectIdentifier::new(&dotted) == Ok(identifier.oid))
             .ok_or_else(|| unsupported(identifier.oid))?
     };
     if identifier.parameters.is_some() {

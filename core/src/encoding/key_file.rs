@@ -44,7 +44,7 @@ pub(crate) fn read_private(
                 _ => Err(pbes2::WRONG_PASSWORD),
             }
         }
-        _ if password.is_some_and(|password| !password.is_empty()) => {
+        _ if password.is_some() => {
             Err(ErrorKind::InvalidInput.with("a password was given, but the key is not encrypted"))
         }
         Shape::Pkcs8 => pkcs8::decode(&der, kind),
@@ -111,11 +111,11 @@ fn find_der(data: &[u8], wanted: Half) -> Result<SecretBytes> {
             _ => "the data is neither DER nor PEM; PEM needs its BEGIN line, in ASCII or UTF-8 and not UTF-16",
         }));
     }
-    choose(&blocks, wanted).map(|block| block.der.clone())
+    choose(&blocks, wanted)?.der()
 }
 
 /// The block of the wanted half; failing that one of the other, so that the error can name it.
-fn choose(blocks: &[pem::Block], wanted: Half) -> Result<&pem::Block> {
+fn choose<'a>(blocks: &'a [pem::Block<'a>], wanted: Half) -> Result<&'a pem::Block<'a>> {
     let labelled = |suffix: &'static str| {
         blocks
             .iter()

@@ -12,10 +12,17 @@ const END: &[u8] = b"-----END ";
 const DASHES: &[u8] = b"-----";
 const BYTES_PER_LINE: usize = 48;
 
-pub(crate) struct Block {
+pub(crate) struct Block<'a> {
     /// In upper case.
     pub(crate) label: String,
-    pub(crate) der: SecretBytes,
+    body: &'a [u8],
+}
+
+impl Block<'_> {
+    /// Decoded on demand, so that a block that nobody wants can hold anything.
+    pub(crate) fn der(&self) -> Result<SecretBytes> {
+        decode_body(&self.label, self.body)
+    }
 }
 
 pub(crate) fn encode(label: &str, der: &[u8]) -> SecretBytes {
@@ -39,9 +46,13 @@ pub(crate) fn encode_public(label: &str, der: &[u8]) -> Result<String> {
 
 /// Every block in `text`. What lies between blocks is ignored, as are white space and letter case
 /// in the markers.
-pub(crate) fn blocks(mut text: &[u8]) -> Result<Vec<Block>> {
+pub(crate) fn blocks(mut text: &[u8]) -> Result<Vec<Block<'_>>> {
     let mut blocks = Vec::new();
-    while let Some((_, rest)) = split_around(text, BEGIN) {
+    while let Some((before, rest)) = split_around(text, BEGIN) {
+        // These are DER's tags. A PEM block inside a certificate's extension is not its key.
+        if before.iter().any(|byte| (1..=6).contains(byte)) {
+            return Err(ErrorKind::InvalidKey.with("the data is binary with PEM inside it; if it is DER, it is damaged or followed by other bytes"));
+        }
         let (label, rest) = read_label(rest)?;
         let unfinished = || {
             ErrorKind::InvalidKey.with(format!(
@@ -54,8 +65,7 @@ pub(crate) fn blocks(mut text: &[u8]) -> Result<Vec<Block>> {
         if end_label != label {
             return Err(unfinished());
         }
-        let der = decode_body(&label, body)?;
-        blocks.push(Block { label, der });
+        blocks.push(Block { label, body });
         text = rest;
     }
     Ok(blocks)

@@ -36,8 +36,8 @@ macro_rules! named_ids {
                 }
             }
 
-            /// Looks up an id of IANA's HPKE registry.
-            pub fn from_id(id: u16) -> Result<Self> {
+            #[cfg(test)]
+            pub(super) fn from_id(id: u16) -> Result<Self> {
                 let found = Self::ALL.iter().find(|known| known.id() == id);
                 found.copied().ok_or_else(|| Self::unknown(&format!("{id:#06x}")))
             }

@@ -30,7 +30,12 @@ pub(super) fn decapsulate(key: &Private, ciphertext: &[u8]) -> Result<SecretByte
     derive(key.curve(), &agreed, ciphertext, key.point())
 }
 
-fn derive(curve: Curve, agreed: &[u8], ephemeral: &[u8], recipient: &[u8]) -> Result<SecretBytes> {
+pub(crate) fn derive(
+    curve: Curve,
+    agreed: &[u8],
+    ephemeral: &[u8],
+    recipient: &[u8],
+) -> Result<SecretBytes> {
     let hash = match curve {
         Curve::X25519 => Sha2::Sha256,
         Curve::Nist(curve) => curve.hash(),

@@ -81,7 +81,7 @@ impl Hybrid {
         lattice
     }
 
-    fn combine(
+    pub(crate) fn combine(
         self,
         lattice: &[u8],
         agreed: &[u8],

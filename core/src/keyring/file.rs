@@ -2,7 +2,7 @@
 
 use subtle::ConstantTimeEq;
 
-use super::{KeyState, Keyring, KeyringEntry, check_role, password, push};
+use super::{KeyState, Keyring, KeyringEntry, check_count, check_role, password, push};
 use crate::algorithm::parameters::Sha2;
 use crate::encoding::pem;
 use crate::engine::hash::sha2;
@@ -33,18 +33,14 @@ impl Keyring {
     pub fn parse(data: &[u8], policy: &Policy, password: Option<&[u8]>) -> Result<Self> {
         let block = only_block(data)?;
         let entries = if block.label == ENCRYPTED_LABEL {
-            read_body(&password::decrypt(&block.der, password)?)?
+            read_body(&password::decrypt(&block.der()?, password)?, false)?
         } else if password.is_some() {
             return Err(ErrorKind::InvalidInput
                 .with("a password was given, but the keyring is not encrypted"));
         } else {
-            read_body(&block.der)?
+            read_body(&block.der()?, block.label == PUBLIC_LABEL)?
         };
-        let ring = Self::new(policy).with_entries(entries);
-        if block.label == PUBLIC_LABEL && ring.has_private_keys() {
-            return Err(damaged("it is labelled public and holds private keys"));
-        }
-        Ok(ring)
+        Ok(Self::new(policy).with_entries(entries))
     }
 
     /// The file, as PEM text, with any private keys in the clear. The policy is not stored.
@@ -77,7 +73,7 @@ impl Keyring {
     }
 }
 
-fn only_block(data: &[u8]) -> Result<pem::Block> {
+fn only_block(data: &[u8]) -> Result<pem::Block<'_>> {
     if data.len() > Keyring::MAX_FILE_LEN {
         return Err(ErrorKind::LimitExceeded.with(format!(
             "a keyring file is at most {} bytes",
@@ -120,7 +116,7 @@ fn length(len: usize) -> Result<[u8; 2]> {
     Ok(len.to_be_bytes())
 }
 
-fn read_body(body: &[u8]) -> Result<Vec<KeyringEntry>> {
+fn read_body(body: &[u8], public_only: bool) -> Result<Vec<KeyringEntry>> {
     let (content, checksum) = body.split_at(body.len().saturating_sub(CHECKSUM_LEN));
     let mut reader = Reader::open(content, MAGIC, VERSION)?;
     // Any seed is a valid key, so without this a damaged file would load as other keys.
@@ -128,8 +124,10 @@ fn read_body(body: &[u8]) -> Result<Vec<KeyringEntry>> {
         return Err(damaged("its checksum does not match"));
     }
     let mut entries = Vec::new();
-    for _ in 0..u16::from_be_bytes(reader.array()?) {
-        push(&mut entries, read_entry(&mut reader)?)?;
+    let count = usize::from(u16::from_be_bytes(reader.array()?));
+    check_count(count)?;
+    for _ in 0..count {
+        push(&mut entries, read_entry(&mut reader, public_only)?)?;
     }
     if !reader.rest().is_empty() {
         return Err(damaged("bytes follow its last key"));
@@ -137,7 +135,7 @@ fn read_body(body: &[u8]) -> Result<Vec<KeyringEntry>> {
     Ok(entries)
 }
 
-fn read_entry(reader: &mut Reader) -> Result<KeyringEntry> {
+fn read_entry(reader: &mut Reader, public_only: bool) -> Result<KeyringEntry> {
     let [state, form] = reader.array()?;
     let state = match state {
         STAGED => KeyState::Staged,
@@ -150,6 +148,9 @@ fn read_entry(reader: &mut Reader) -> Result<KeyringEntry> {
     let (kind, der) = (algorithm.kind(), reader.field()?);
     let entry = match form {
         SPKI => KeyringEntry::from_public(PublicKey::parse(kind, der)?, state)?,
+        PKCS8 if public_only => {
+            return Err(damaged("it is labelled public and holds private keys"));
+        }
         PKCS8 => KeyringEntry::from_private(PrivateKey::parse(kind, der, None)?, state)?,
         _ => return Err(damaged("a key has an unknown form")),
     };

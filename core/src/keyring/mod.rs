@@ -155,6 +155,10 @@ impl Keyring {
 
     fn stage(&self, entry: KeyringEntry) -> Result<Self> {
         self.check_accepted(&entry, "be added")?;
+        if let Some(private) = &entry.private {
+            // One key that this build could not read back would lock away the whole file.
+            PrivateKey::parse(entry.algorithm().kind(), &private.to_der()?, None)?;
+        }
         let mut entries = self.entries.to_vec();
         push(&mut entries, entry)?;
         Ok(self.with_entries(entries))
@@ -237,11 +241,7 @@ fn check_role(key: &PublicKey) -> Result<()> {
 
 /// Appends an entry, keeping what holds for every ring, made here or read from a file.
 fn push(entries: &mut Vec<KeyringEntry>, new: KeyringEntry) -> Result<()> {
-    if entries.len() >= MAX_KEYS {
-        return Err(ErrorKind::LimitExceeded.with(format!(
-            "a keyring holds at most {MAX_KEYS} keys; retire old ones"
-        )));
-    }
+    check_count(entries.len() + 1)?;
     for entry in entries.iter() {
         if entry.fingerprint == new.fingerprint {
             return Err(ErrorKind::InvalidInput.with(format!(
@@ -267,4 +267,13 @@ fn private_key(entry: &KeyringEntry, action: &str) -> Result<PrivateKey> {
             entry.label()
         ))
     })
+}
+
+fn check_count(count: usize) -> Result<()> {
+    if count > MAX_KEYS {
+        return Err(ErrorKind::LimitExceeded.with(format!(
+            "a keyring holds at most {MAX_KEYS} keys; retire old ones"
+        )));
+    }
+    Ok(())
 }

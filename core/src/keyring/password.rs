@@ -44,6 +44,8 @@ pub(super) fn decrypt(data: &[u8], password: Option<&[u8]>) -> Result<SecretByte
     if log_n == 0 || ciphertext.len() < TAG_LEN {
         return Err(damaged("its encryption is malformed"));
     }
+    // With an unset variable for a password, anyone could write a ring that opens.
+    let password = password.filter(|password| !password.is_empty());
     let password =
         password.ok_or(ErrorKind::PasswordRequired.with("the keyring needs a password"))?;
     let mut body = SecretBytes::zeroed(ciphertext.len() - TAG_LEN);

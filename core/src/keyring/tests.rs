@@ -220,6 +220,11 @@ fn every_algorithm_that_a_policy_takes_survives_the_file() {
             _ if algorithm.hpke_id().is_some() => format!("encryption.use = '{algorithm}'"),
             _ => continue,
         };
+        if crate::ENGINE == "portable" && algorithm.name() == "Ed25519-Dilithium2" {
+            let unreadable = Keyring::generate(&policy(&text));
+            assert_eq!(kind(unreadable), ErrorKind::Unsupported);
+            continue;
+        }
         let ring = generate(&text);
         let (again, public) = (reload(&ring, &text), reload(&ring.public(), &text));
         assert_eq!(listing(&again), listing(&ring));
@@ -268,7 +273,8 @@ fn a_changed_body_never_loads_and_a_forged_one_never_panics() {
     let body = pem::blocks(&ring.to_bytes().unwrap())
         .unwrap()
         .remove(0)
-        .der
+        .der()
+        .unwrap()
         .to_vec();
     let parse =
         |body: &[u8]| Keyring::parse(&pem::encode("PQHYBRID KEYRING", body), ring.policy(), None);
@@ -305,6 +311,7 @@ fn a_password_is_required_checked_and_never_ignored() {
         listing(&ring)
     );
     assert_eq!(kind(parse(&file, None)), ErrorKind::PasswordRequired);
+    assert_eq!(kind(parse(&file, Some(b""))), ErrorKind::PasswordRequired);
     assert_eq!(kind(parse(&file, Some(b"wrong"))), ErrorKind::WrongPassword);
     assert_eq!(
         kind(parse(&ring.to_bytes().unwrap(), Some(b"right"))),
@@ -318,7 +325,7 @@ fn a_password_is_required_checked_and_never_ignored() {
         (1, ErrorKind::WrongPassword),
         (19, ErrorKind::LimitExceeded),
     ] {
-        let mut changed = block.der.to_vec();
+        let mut changed = block.der().unwrap().to_vec();
         changed[5] = cost;
         assert_eq!(
             kind(parse(&pem::encode(&block.label, &changed), Some(b"right"))),
@@ -336,4 +343,22 @@ fn the_fullest_ring_still_loads_and_grows_no_further() {
     }
     assert_eq!(kind(ring.rotate()), ErrorKind::LimitExceeded);
     assert_eq!(reload(&ring.public(), text).keys().len(), MAX_KEYS);
+}
+
+#[test]
+fn the_count_and_the_label_are_checked_before_any_key_is_imported() {
+    let parse = |label, content: &[u8]| {
+        let body = [content, &sha2(Sha2::Sha256, content)].concat();
+        Keyring::parse(&pem::encode(label, &body), &policy(HYBRID), None).unwrap_err()
+    };
+    assert_eq!(
+        parse("PQHYBRID KEYRING", b"PQHK\x01\x01\x01").kind(),
+        ErrorKind::LimitExceeded
+    );
+    let private_entry = b"PQHK\x01\x00\x01\x01\x01\x00\x06X-Wing\x00\x00";
+    assert!(
+        parse("PQHYBRID PUBLIC KEYRING", private_entry)
+            .to_string()
+            .contains("labelled public")
+    );
 }

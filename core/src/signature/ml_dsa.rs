@@ -100,7 +100,7 @@ pub(super) fn check_range(set: MlDsa, expanded: &[u8]) -> Result<()> {
 }
 
 /// 1 if any packed coefficient is above 2 eta, and 0 if none is. Takes no branch on them.
-pub(super) fn out_of_range(set: MlDsa, packed: &[u8]) -> u32 {
+pub(crate) fn out_of_range(set: MlDsa, packed: &[u8]) -> u32 {
     let limit = 2 * set.eta();
     let width = limit.ilog2() + 1;
     let mut borrows = 0;

@@ -3,7 +3,7 @@
 pub(crate) mod classical;
 pub(crate) mod composite;
 mod ed_dilithium;
-mod ml_dsa;
+pub(crate) mod ml_dsa;
 mod slh_dsa;
 pub(crate) mod stream;
 

@@ -118,6 +118,11 @@ fn each_mistake_is_named() {
             Unsupported,
             "RSA",
         ),
+        (
+            foreign(&[b"\x06\x04\x2b\x65\x80\x70"]),
+            Unsupported,
+            "identifier",
+        ),
         (vec![], InvalidKey, "empty"),
         (der[..40].to_vec(), InvalidKey, "cut short"),
         ([&der[..], &[0]].concat(), InvalidKey, "followed by"),
@@ -167,6 +172,38 @@ fn each_mistake_is_named() {
         SigningKey::parse(&der, Some(b"password")),
         InvalidInput,
         "not encrypted",
+    );
+}
+
+#[test]
+fn pem_inside_der_is_never_taken_for_its_key() {
+    let [subject, planted] = [(); 2].map(|()| pem_of("Ed25519").0.public_key());
+    let (empty, extension) = (sequence(&[]), octets(planted.to_pem().unwrap().as_bytes()));
+    let signed = sequence(&[
+        &number(1),
+        &empty.repeat(4),
+        &subject.to_der().unwrap(),
+        &extension,
+    ]);
+    let certificate = sequence(&[&signed, &empty, &tlv(Tag::BitString, &[&[0]])]);
+    assert_eq!(VerifyingKey::parse(&certificate), Ok(subject));
+    assert_refused(
+        VerifyingKey::parse(&[&certificate[..], b"\n"].concat()),
+        InvalidKey,
+        "followed by",
+    );
+}
+
+#[test]
+fn only_the_wanted_block_is_decoded() {
+    let (key, text) = pem_of("Ed25519");
+    let old = text.replacen("-----\n", "-----\nProc-Type: 4,ENCRYPTED\n\n", 1);
+    let file = old + &key.public_key().to_pem().unwrap();
+    assert_eq!(VerifyingKey::parse(file.as_bytes()), Ok(key.public_key()));
+    assert_refused(
+        SigningKey::parse(file.as_bytes(), None),
+        Unsupported,
+        "old PEM encryption",
     );
 }
 

@@ -4,6 +4,8 @@ mod file_vectors;
 mod kem_vectors;
 mod key_files;
 mod registry;
+#[cfg(target_arch = "x86_64")]
+mod secrets;
 mod signature_vectors;
 mod strictness;
 

@@ -1,4 +1,4 @@
-//! Our own handling of secrets. tests/abe/test_abe_secrets.py runs these under valgrind, where
+//! Our own handling of secrets. A slow test runs these under valgrind, where
 //! a branch or an address that depends on a marked value is an error.
 
 use std::hint::black_box;
@@ -7,7 +7,7 @@ use super::{Authority, MESSAGE};
 use crate::abe::Policy;
 use crate::abe::ciphertext::Ciphertext;
 use crate::abe::envelope::Mask;
-use crate::engine::pairing::memcheck::{mark_public, mark_secret};
+use crate::engine::memcheck::{mark_public, mark_secret};
 use crate::engine::pairing::{Element, FixedBase, G1, G2, Gt, Scalar, Scale};
 use crate::testing::Seeded;
 

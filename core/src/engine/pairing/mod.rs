@@ -8,8 +8,6 @@
 pub(crate) mod blake2;
 mod curve;
 mod fixed_base;
-#[cfg(all(test, target_arch = "x86_64"))]
-pub(crate) mod memcheck;
 mod scalar;
 mod target;
 

@@ -1,4 +1,4 @@
-"""Runs the tests of core/src/abe/tests/secrets.rs, as optimised for release, under valgrind."""
+"""Runs the tests of the core's `secrets` modules, as optimised for release, under valgrind."""
 
 import json
 import platform
@@ -10,7 +10,7 @@ from support import ROOT
 pytestmark = pytest.mark.slow
 
 FOUND = 99
-SUPPRESSIONS = ROOT / "tests" / "abe" / "blst.supp"
+SUPPRESSIONS = ROOT / "tests" / "hardening" / "blst.supp"
 
 
 @pytest.fixture(scope="module")
@@ -24,9 +24,7 @@ def memcheck():
 
     def memcheck(*arguments):
         options = [f"--error-exitcode={FOUND}", f"--suppressions={SUPPRESSIONS}"]
-        return support.run(
-            valgrind, *options, tests, "abe::tests::secrets", *arguments, check=False
-        )
+        return support.run(valgrind, *options, tests, "tests::secrets", *arguments, check=False)
 
     return memcheck
 
@@ -34,7 +32,7 @@ def memcheck():
 def test_no_branch_or_address_depends_on_a_secret(memcheck):
     done = memcheck()
     assert done.returncode == 0, done.stderr
-    assert "4 passed" in done.stdout
+    assert "7 passed" in done.stdout
 
 
 def test_a_secret_index_would_be_found(memcheck):

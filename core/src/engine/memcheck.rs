@@ -1,6 +1,8 @@
 //! Lets tests tell valgrind's memcheck which memory is secret. It then reports each branch or
 //! address that depends on it. Outside valgrind these calls do nothing.
 
+#![allow(unsafe_code)]
+
 use std::arch::asm;
 
 const MAKE_UNDEFINED: usize = 0x4d43_0001;
