@@ -262,6 +262,14 @@ static void bad_key_calls(void) {
     CHECK(EVP_PKEY_encapsulate_init(kem, NULL) == 1);
     REFUSED(EVP_PKEY_encapsulate(kem, ciphertext, &ciphertext_len, secret, &secret_len));
 
+    /* A public key's file is no private key, nor the reverse. */
+    unsigned char *spki = NULL, *pkcs8 = NULL;
+    int spki_len = i2d_PUBKEY(key, &spki), pkcs8_len = i2d_PrivateKey(key, &pkcs8);
+    CHECK(d2i_PUBKEY(NULL, &(const unsigned char *){spki}, spki_len));
+    CHECK(d2i_AutoPrivateKey(NULL, &(const unsigned char *){pkcs8}, pkcs8_len));
+    REFUSED(d2i_AutoPrivateKey(NULL, &(const unsigned char *){spki}, spki_len) != NULL);
+    REFUSED(d2i_PUBKEY(NULL, &(const unsigned char *){pkcs8}, pkcs8_len) != NULL);
+
     EVP_PKEY *half = EVP_PKEY_new_raw_public_key_ex(NULL, "ML-KEM-768", OURS, public, len);
     CHECK(half && EVP_PKEY_eq(half, key) == 1);
     REFUSED(EVP_PKEY_decapsulate_init(EVP_PKEY_CTX_new_from_pkey(NULL, half, OURS), NULL));

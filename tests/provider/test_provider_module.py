@@ -17,7 +17,8 @@ from provider.hosts import (
 
 ORDERS = [("default", "pqhybrid"), ("pqhybrid", "default")]
 SLH_DSA = "SLH-DSA-SHA2-128f"
-EXTRAS = f"extra-algorithms = {SLH_DSA}, ed25519-dilithium2"
+OFF_BY_DEFAULT = [SLH_DSA, "Ed25519-Dilithium2", "MLKEM768-ECDH-P256-SHA3-256"]
+EXTRAS = "extra-algorithms = " + ", ".join(OFF_BY_DEFAULT).lower()
 
 
 def offered(openssl, kind):
@@ -47,7 +48,7 @@ def test_it_offers_post_quantum_algorithms_alone(ours):
     signatures, kems = offered(ours, "signature"), offered(ours, "kem")
     assert signatures >= {*ML_DSA, *COMPOSITES}
     assert kems >= {*ML_KEM, *HYBRID_GROUPS, "X-Wing"}
-    assert not {"ED25519", "Ed25519", "DHKEM-X25519", SLH_DSA} & (signatures | kems)
+    assert not {"ED25519", "Ed25519", "DHKEM-X25519", *OFF_BY_DEFAULT} & (signatures | kems)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +75,7 @@ def test_a_bad_setting_stops_tls_and_names_the_cause(release, tmp_path, setting,
 @pytest.mark.parametrize("order", ORDERS)
 def test_ordinary_work_leaves_the_error_queue_empty(release, order, tmp_path, evp):
     openssl = OpenSSL(release, tmp_path, providers=order, settings=EXTRAS)
-    evp(openssl, "quiet", *ML_DSA, *COMPOSITES, *ML_KEM, "X-Wing", SLH_DSA, "Ed25519-Dilithium2")
+    evp(openssl, "quiet", *ML_DSA, *COMPOSITES, *ML_KEM, "X-Wing", *OFF_BY_DEFAULT)
 
 
 @pytest.mark.parametrize("release", NATIVE_RELEASES)

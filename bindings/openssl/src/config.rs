@@ -43,12 +43,15 @@ impl Config {
     }
 }
 
-/// On OpenSSL 3.0 every key type slows the loading of every certificate, so the default is what
-/// only we can add, the hybrids, and what TLS needs.
+/// On OpenSSL 3.0 every key type slows the parsing of every certificate, in handshakes too. So the
+/// default is what TLS needs, the composite signatures and the recommended KEM.
 fn is_on_by_default(algorithm: &Algorithm) -> bool {
+    let recommended_kem = Algorithm::all().iter().find(|it| it.kind() == Kind::Kem);
     algorithm.is_post_quantum()
         && algorithm.status() != Status::Legacy
-        && (algorithm.is_hybrid() || algorithm.tls_code_point().is_some())
+        && (algorithm.tls_code_point().is_some()
+            || (algorithm.kind() == Kind::Signature && algorithm.is_hybrid())
+            || Some(algorithm) == recommended_kem)
 }
 
 fn items(list: &str) -> impl Iterator<Item = &str> {
