@@ -1,5 +1,6 @@
 """The interface itself: its snapshot, help, manual pages and completions."""
 
+import json
 import re
 import subprocess
 from pathlib import Path
@@ -52,6 +53,16 @@ def test_bash_completes_a_command():
 def test_wrong_usage_exits_2(pq):
     for line in ["", "frobnicate", "sign", "sign -r ring", "tls probe", "speed --seconds nan"]:
         pq.fails(2, line)
+
+
+def test_typed_text_does_not_steer_the_terminal(pq):
+    typed = "a\x7f\x9b\r\u202e"
+    assert pq.fails(2, "list --kind", typed).replace("\n", "").isprintable()
+    pq("keyring new ring -p hybrid.toml")
+    pq("seal -r ring -p hybrid.toml -o", typed)
+    printed = pq("keyring inventory ring --json", typed).stdout
+    assert printed.decode().replace("\n", "").isprintable()
+    assert json.loads(printed)[0]["path"] == typed
 
 
 def test_a_closed_pipe_is_quiet(pq):

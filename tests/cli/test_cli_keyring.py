@@ -1,6 +1,7 @@
 """seal, open, rewrap and keyring."""
 
 import os
+import struct
 from pathlib import Path
 
 import pytest
@@ -119,7 +120,9 @@ def test_importing_keys(pq):
     pq("keygen X25519 -o old.pem --password-env P", env={"P": "secret"})
     pq("seal -k old.pem -o data --password-env P", input=b"x", env={"P": "secret"})
     pq("keyring new ring -p hybrid.toml --empty")
-    pq("keyring add ring -p hybrid.toml -k old.pem --key-password-env P", env={"P": "secret"})
+    add = "keyring add ring -p hybrid.toml -k old.pem --key-password-env P"
+    assert "--no-password" in pq.fails(2, add, env={"P": "secret"})
+    pq(add, "--no-password", env={"P": "secret"})
     assert pq("open -r ring -p hybrid.toml data").stdout == b"x"
 
     Path("both.toml").write_text(
@@ -156,6 +159,25 @@ def test_a_change_keeps_the_mode_unless_secrets_arrive(pq):
     os.chmod("ring", 0o640)
     pq("keyring rotate ring -p hybrid.toml")
     assert mode("ring") == 0o640
+
+
+def test_a_change_lets_in_no_reader_through_an_acl(pq):
+    # Linux's form of `user::rw-, user:1234:r--, group::---, mask::r--, other::---`.
+    entries = [(1, 6, -1), (2, 4, 1234), (4, 0, -1), (16, 4, -1), (32, 0, -1)]
+    acl = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
+    for ring in ["listed", "plain"]:
+        pq("keyring new -p hybrid.toml", ring)
+    try:
+        os.setxattr("listed", "system.posix_acl_access", acl)
+    except OSError as error:
+        pytest.skip(f"the file system has no ACLs: {error}")
+    pq("keyring rotate listed -p hybrid.toml")
+    assert os.getxattr("listed", "system.posix_acl_access") == acl
+
+    os.chmod("plain", 0o640)
+    os.setxattr(".", "system.posix_acl_default", acl)
+    pq("keyring rotate plain -p hybrid.toml")
+    assert "system.posix_acl_access" not in os.listxattr("plain")
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")

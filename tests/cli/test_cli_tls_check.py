@@ -97,6 +97,14 @@ def test_mistakes_on_newer_versions(pq, version):
     check(pq, working.replace("Groups = ", "Groups = ?"), *options, status=0)
 
 
+def test_a_hybrid_without_a_key_share(pq):
+    options = ["--openssl", support.peer_openssl("3.5") / "bin/openssl"]
+    working = pq("tls config").stdout.decode()
+    config = re.sub(GROUPS, "Groups = X25519MLKEM768:*X25519", working, flags=re.MULTILINE)
+    assert codes(check(pq, config, *options, status=1)) == ["no-key-share"]
+    check(pq, config.replace("Groups = ", "Groups = *"), *options, status=0)
+
+
 def test_two_mistakes_through_includes_variables_and_crlf(pq, old_openssl):
     config = pq("tls config").stdout.decode().replace(str(MODULE), "${folder}/pqhybrid.so # here")
     config = re.sub(GROUPS, f".include {Path.cwd()}/more", config, flags=re.MULTILINE)

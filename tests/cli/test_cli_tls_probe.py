@@ -103,6 +103,14 @@ def test_require_pq_leaves_nothing_classical(pq, start, server):
     assert (found["hybrid_groups"], found["classical"]) == (HYBRIDS, False)
 
 
+def test_a_dropped_connection_is_no_refusal(pq, start):
+    pq("tls config --require-pq -o openssl.cnf")
+    busy_at_first = PYTHON_SERVER.replace("while True", "listener.accept()[0].close()\nwhile True")
+    address = start([sys.executable, "-c", busy_at_first], "openssl.cnf")
+    found = pq.json("tls probe --require-pq", address, status=1)
+    assert (found["hybrid_groups"], found["classical"]) == (HYBRIDS, None)
+
+
 def test_a_legacy_group(pq, start):
     config = pq("tls config").stdout.decode()
     config = config.replace("module =", "extra-algorithms = X25519Kyber768Draft00\nmodule =")
@@ -116,6 +124,10 @@ def test_a_legacy_group(pq, start):
     [
         "-groups X25519MLKEM768 -cipher kRSA",
         "-groups X25519MLKEM768 -cipher DHE-RSA-AES128-GCM-SHA256",
+        "-groups X25519MLKEM768 -cipher AES128-CCM",
+        "-groups X25519MLKEM768 -cipher CAMELLIA256-SHA",
+        "-groups X25519MLKEM768 -cipher ARIA128-GCM-SHA256",
+        "-groups X25519MLKEM768:brainpoolP256r1tls13 -tls1_3",
         "-groups X25519MLKEM768:X448 -tls1_3",
         "-groups X25519MLKEM768:ffdhe3072 -tls1_3",
     ],

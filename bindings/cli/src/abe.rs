@@ -125,15 +125,15 @@ fn load<T>(path: &Path, parse: fn(&[u8]) -> pqhybrid::Result<T>) -> Result<T> {
 }
 
 fn setup(public_path: &Path, master_path: &Path, force: bool) -> Result {
-    if std::path::absolute(public_path)? == std::path::absolute(master_path)? {
-        return Err(Failure::usage(
-            "--public and --master must be different files",
-        ));
-    }
     let (public_output, master_output) = (
         Output::new(public_path, force),
         Output::new(master_path, force),
     );
+    if public_path == master_path || public_output.is_same_file(&master_output) {
+        return Err(Failure::usage(
+            "--public and --master must be different files",
+        ));
+    }
     public_output.check_binary()?;
     master_output.check_binary()?;
     let (public, master) = abe::setup()?;

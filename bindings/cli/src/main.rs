@@ -29,7 +29,7 @@ use std::time::Duration;
 
 use clap::{CommandFactory, Parser};
 
-use failure::{Context, Result};
+use failure::{Context, Failure, Result, Status};
 
 const OVERVIEW: &str = "\
 Examples:
@@ -138,7 +138,15 @@ fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
 }
 
 fn main() -> ExitCode {
-    match Command::parse().run() {
+    let result = match Command::try_parse() {
+        Ok(command) => command.run(),
+        Err(error) if error.use_stderr() => {
+            text::complain(&error.to_string());
+            Err(Failure::silent(Status::Unusable))
+        }
+        Err(help) => help.exit(),
+    };
+    match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
             failure.report();

@@ -90,6 +90,16 @@ impl Output {
         Ok(sync_folder(&target)?)
     }
 
+    /// By whatever names and links the two were given.
+    pub fn is_same_file(&self, other: &Self) -> bool {
+        let resolved = |output: &Self| -> Result<PathBuf> {
+            let target = output.target()?;
+            let name = target.file_name().unwrap_or_default();
+            Ok(folder_of(&target).canonicalize()?.join(name))
+        };
+        matches!((resolved(self), resolved(other)), (Ok(one), Ok(other)) if one == other)
+    }
+
     /// A pipe or a device is written to, never replaced.
     fn is_device(&self) -> bool {
         fs::metadata(&self.output).is_ok_and(|meta| !meta.is_file() && !meta.is_dir())

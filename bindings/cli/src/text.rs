@@ -6,17 +6,25 @@ use serde_json::Value;
 
 use crate::failure::{Context, Failure, Result, Status};
 
-/// Escapes what would move the cursor, change the colours or reorder the line.
-pub fn printable(text: &str) -> String {
+/// Whether it would move the cursor, change the colours or reorder the line.
+fn steers_terminal(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn escaped(text: &str, escape: fn(char) -> String) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
-        if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-            safe.extend(c.escape_default());
+        if steers_terminal(c) {
+            safe += &escape(c);
         } else {
             safe.push(c);
         }
     }
     safe
+}
+
+pub fn printable(text: &str) -> String {
+    escaped(text, |c| c.escape_default().to_string())
 }
 
 pub fn hex(bytes: &[u8]) -> String {
@@ -33,13 +41,25 @@ pub fn note(message: &str) {
     let _ = writeln!(io::stderr(), "pqhybrid: {}", printable(message));
 }
 
+/// The argument parser's complaint, which quotes what was typed.
+pub fn complain(message: &str) {
+    for line in message.split_terminator('\n') {
+        let _ = writeln!(io::stderr(), "{}", printable(line));
+    }
+}
+
 /// One line on standard output.
 pub fn line(text: &str) -> Result {
     written(writeln!(io::stdout(), "{}", printable(text)))
 }
 
 pub fn json(value: &Value) -> Result {
-    written(writeln!(io::stdout(), "{value:#}"))
+    // JSON itself escapes only the first 32 characters.
+    for line in format!("{value:#}").lines() {
+        let line = escaped(line, |c| format!("\\u{:04x}", u32::from(c)));
+        written(writeln!(io::stdout(), "{line}"))?;
+    }
+    Ok(())
 }
 
 /// A reader that has left, such as `head`, is not worth a message.

@@ -6,6 +6,8 @@ use std::io::{self, Write};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
+use rustix::fs::{XattrFlags, fgetxattr, fremovexattr, fsetxattr};
+use rustix::io::Errno;
 use zeroize::Zeroizing;
 
 use crate::failure::{Context, Failure, Result};
@@ -90,9 +92,27 @@ impl Locked {
         let old = self.file.metadata()?;
         fchown(&new, Some(old.uid()), Some(old.gid()))?;
         if readers == Readers::Unchanged {
+            copy_access_list(&self.file, &new)?;
             new.set_permissions(Permissions::from_mode(old.mode() & 0o777))?;
         }
         new.write_all(data)?;
         new.sync_all()
+    }
+}
+
+/// Under an ACL the mode's group bits are its mask, so the mode alone would let the group in. An
+/// ACL that the new file inherited from its folder would let others in, too.
+fn copy_access_list(old: &File, new: &File) -> io::Result<()> {
+    const NAME: &str = "system.posix_acl_access";
+    const MAX_LEN: usize = 64 << 10;
+    let mut list = vec![0; MAX_LEN];
+    let copied = match fgetxattr(old, NAME, &mut list[..]) {
+        Ok(len) => return Ok(fsetxattr(new, NAME, &list[..len], XattrFlags::empty())?),
+        Err(Errno::NODATA) => fremovexattr(new, NAME),
+        Err(error) => Err(error),
+    };
+    match copied {
+        Err(Errno::NODATA | Errno::NOTSUP) => Ok(()),
+        other => Ok(other?),
     }
 }

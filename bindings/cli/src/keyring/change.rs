@@ -1,6 +1,6 @@
 //! The commands that change a keyring in place.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use pqhybrid::{Algorithm, Keyring, KeyringEntry, Kind, Permission, Policy, PrivateKey};
 
@@ -88,6 +88,9 @@ pub struct Add {
     /// Import this private key, public key or certificate
     #[arg(short, long, value_name = "FILE")]
     key: Option<PathBuf>,
+    /// Import an encrypted key although the keyring has no password
+    #[arg(long, requires = "key")]
+    no_password: bool,
     #[command(flatten)]
     target: Target,
     #[command(flatten)]
@@ -97,12 +100,25 @@ pub struct Add {
 impl Add {
     pub fn run(self) -> Result {
         let policy = load_policy(&self.policy)?;
-        let key = match &self.key {
-            Some(path) => self.import(path, &policy)?,
-            None => Key::Private(PrivateKey::generate(self.algorithm(&policy)?)?),
+        let (key, was_encrypted) = match &self.key {
+            Some(path) => {
+                let (key, encrypted) = Key::load(path, Half::Either, &self.import.unlock())?;
+                (self.in_its_role(key, &policy).in_file(path)?, encrypted)
+            }
+            None => (
+                Key::Private(PrivateKey::generate(self.algorithm(&policy)?)?),
+                false,
+            ),
         };
-        self.target
-            .change(Some(&policy), |ring, _| Ok(key.add_to(ring)?))
+        self.target.change(Some(&policy), |ring, password| {
+            if was_encrypted && password.is_none() && !self.no_password {
+                return Err(Failure::usage(
+                    "the key is encrypted and the keyring is not; run `keyring password` first, \
+                     or pass --no-password",
+                ));
+            }
+            Ok(key.add_to(ring)?)
+        })
     }
 
     fn algorithm(&self, policy: &Policy) -> Result<&'static Algorithm> {
@@ -119,10 +135,9 @@ impl Add {
         })
     }
 
-    fn import(&self, path: &Path, policy: &Policy) -> Result<Key> {
-        let (key, _) = Key::load(path, Half::Either, &self.import.unlock())?;
+    fn in_its_role(&self, key: Key, policy: &Policy) -> Result<Key> {
         if let Some(role) = self.role {
-            return key.in_role(role.kind()).in_file(path);
+            return Ok(key.in_role(role.kind())?);
         }
         let allowed = |kind| {
             key.in_role(kind)
@@ -132,8 +147,7 @@ impl Add {
         match (allowed(Kind::Signature), allowed(Kind::Kem)) {
             (Some(_), Some(_)) => Err(Failure::usage(
                 "this key could sign or encrypt; say which with --role",
-            ))
-            .in_file(path),
+            )),
             // With neither, the keyring says why it refuses the key.
             (signing, encrypting) => Ok(signing.or(encrypting).unwrap_or(key)),
         }

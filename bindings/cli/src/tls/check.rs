@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use rustls::NamedGroup;
 use serde_json::json;
 
 use super::diagnosis::{Cause, cause, diagnose};
@@ -35,10 +36,14 @@ impl Check {
         let group = seen.agreed.map(|(_, group)| group);
         // Our server passes over a curve that it lacks, such as X448, where others would take it.
         let classical_first = seen.hello.as_ref().and_then(Hello::classical_first);
-        let post_quantum = group.is_some_and(groups::is_post_quantum) && classical_first.is_none();
+        let listed_first =
+            group.filter(|&group| groups::is_post_quantum(group) && classical_first.is_none());
+        let could_go_classical = seen.hello.iter().any(Hello::offers_classical_group);
+        let unshared = listed_first.filter(|_| seen.retried && could_go_classical);
+        let post_quantum = listed_first.is_some() && unshared.is_none();
 
-        let mut causes = if post_quantum {
-            Vec::new()
+        let mut causes = if listed_first.is_some() {
+            unshared.map(no_key_share).into_iter().collect()
         } else {
             diagnose(&host, seen.hello.as_ref())?
         };
@@ -83,6 +88,15 @@ impl Check {
             Err(Failure::silent(Status::CheckFailed))
         }
     }
+}
+
+fn no_key_share(group: NamedGroup) -> Cause {
+    let name = groups::name(group);
+    let message = format!(
+        "{name} is listed first but has no key share, and many servers take the share that they \
+         are sent; write *{name} in the Groups line"
+    );
+    cause("no-key-share", message)
 }
 
 fn classical_fallback(hello: &Hello) -> Option<Cause> {

@@ -10,7 +10,7 @@ use pqhybrid::{SecretBytes, SigningKey};
 use rustls::crypto::{CryptoProvider, aws_lc_rs};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::server::Acceptor;
-use rustls::{CipherSuite, NamedGroup, ProtocolVersion, ServerConfig};
+use rustls::{CipherSuite, HandshakeKind, NamedGroup, ProtocolVersion, ServerConfig};
 
 use super::connection::Timed;
 use super::groups::{self, Group};
@@ -22,6 +22,8 @@ pub struct Handshake {
     pub hello: Option<Hello>,
     /// Set only when the handshake completed.
     pub agreed: Option<(ProtocolVersion, NamedGroup)>,
+    /// The client's first message had no key share for that group.
+    pub retried: bool,
     pub error: Option<String>,
 }
 
@@ -32,13 +34,18 @@ pub struct Hello {
 }
 
 impl Hello {
-    /// The group in front, if it is a curve or a finite field: those have the numbers below 0x200.
     pub fn classical_first(&self) -> Option<NamedGroup> {
-        self.groups
-            .first()
-            .copied()
-            .filter(|&group| u16::from(group) < 0x200)
+        self.groups.first().copied().filter(is_classical)
     }
+
+    pub fn offers_classical_group(&self) -> bool {
+        self.groups.iter().any(is_classical)
+    }
+}
+
+/// Curves and finite fields have the numbers below 0x200.
+fn is_classical(group: &NamedGroup) -> bool {
+    u16::from(*group) < 0x200
 }
 
 pub struct Server {
@@ -123,6 +130,8 @@ impl Server {
             .negotiated_key_exchange_group()
             .map(|group| group.name());
         seen.agreed = connection.protocol_version().zip(group);
+        seen.retried =
+            connection.handshake_kind() == Some(HandshakeKind::FullWithHelloRetryRequest);
         // The client may have hung up already.
         connection.send_close_notify();
         let _ = connection.write_tls(socket);

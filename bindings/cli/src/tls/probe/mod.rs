@@ -12,7 +12,7 @@ use rustls::pki_types::ServerName;
 use rustls::{NamedGroup, ProtocolVersion};
 use serde_json::json;
 
-use self::offer::{Answer, Offer};
+use self::offer::{Answer, Offer, TLS12_SUITES};
 use super::connection::{Timed, time_left};
 use super::groups;
 use crate::failure::{Context, Failure, Result};
@@ -52,6 +52,8 @@ struct Findings {
     post_quantum: Vec<NamedGroup>,
     classical_tls13: Option<NamedGroup>,
     tls12: bool,
+    /// Every classical offer was answered with an alert.
+    refuses_classical: bool,
     /// What a client gets that offers everything, hybrids first.
     preferred: Option<NamedGroup>,
 }
@@ -80,6 +82,10 @@ impl Probe {
             Err(Failure::check(
                 "the server also takes a classical key exchange",
             ))
+        } else if self.require_pq && !found.refuses_classical {
+            Err(Failure::check(
+                "the server may take a classical key exchange: it answered one with no TLS alert",
+            ))
         } else {
             Ok(())
         }
@@ -106,7 +112,15 @@ impl Probe {
         };
 
         let classical = ask(Offer::classical()?, "classical groups")?;
-        let tls12 = ask(Offer::tls12()?, "TLS 1.2")?.version == Some(ProtocolVersion::TLSv1_2);
+        let (mut tls12, mut refuses_classical) = (false, classical.is_refusal());
+        for suites in TLS12_SUITES {
+            let answer = ask(Offer::tls12(suites)?, "TLS 1.2")?;
+            refuses_classical &= answer.is_refusal();
+            tls12 = answer.version == Some(ProtocolVersion::TLSv1_2);
+            if tls12 {
+                break;
+            }
+        }
         let mut post_quantum = Vec::new();
         for group in groups::post_quantum() {
             let answer = ask(Offer::tls13(vec![group])?, &groups::name(group.name()))?;
@@ -127,6 +141,7 @@ impl Probe {
             post_quantum,
             classical_tls13: classical.group,
             tls12,
+            refuses_classical,
             preferred,
         })
     }
@@ -149,6 +164,8 @@ impl Probe {
             (false, true) => json!("none"),
             (false, false) => json!(names.join(", ")),
         };
+        let classical = found.takes_classical();
+        let classical = (classical || found.refuses_classical).then_some(classical);
         let fields = vec![
             ("address", json!(found.address.to_string())),
             ("version", json!(if tls13 { "TLSv1.3" } else { "TLSv1.2" })),
@@ -156,7 +173,7 @@ impl Probe {
             ("hybrid_groups", list(names(true))),
             ("pure_groups", list(names(false))),
             ("preferred_group", json!(found.preferred.map(groups::name))),
-            ("classical", json!(found.takes_classical())),
+            ("classical", json!(classical)),
             (
                 "classical_group",
                 json!(found.classical_tls13.map(groups::name)),

@@ -5,6 +5,7 @@
 //! server's choice is the answer, and the handshake need go no further.
 
 use std::io;
+use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
@@ -22,27 +23,20 @@ use crate::tls::groups::{self, Group};
 
 type Result<T> = std::result::Result<T, rustls::Error>;
 
-const NAMED_GROUPS: [NamedGroup; 7] = [
-    NamedGroup::secp521r1,
-    NamedGroup::X448,
-    NamedGroup::FFDHE2048,
-    NamedGroup::FFDHE3072,
-    NamedGroup::FFDHE4096,
-    NamedGroup::FFDHE6144,
-    NamedGroup::FFDHE8192,
+/// Every curve and finite field that has a number.
+const NAMED_GROUPS: [RangeInclusive<u16>; 2] = [0x0001..=0x0029, 0x0100..=0x0104];
+
+/// The numbers of the TLS 1.2 cipher suites. Some servers read only the start of a long list, so
+/// each range goes into a ClientHello of its own.
+pub const TLS12_SUITES: [RangeInclusive<u16>; 5] = [
+    0xc001..=0xc057,
+    0x0001..=0x006d,
+    0x0084..=0x00c5,
+    0xc058..=0xc0af,
+    0xcca8..=0xccae,
 ];
 
-/// AES-GCM, AES-CBC and ChaCha20 suites, by key exchange.
-const NAMED_SUITES: [&[u16]; 3] = [
-    // RSA key transport
-    &[0x009c, 0x009d, 0x002f, 0x0035, 0x003c, 0x003d],
-    // DHE
-    &[0x009e, 0x009f, 0x0033, 0x0039, 0x0067, 0x006b, 0xccaa],
-    // ECDHE
-    &[
-        0xc009, 0xc00a, 0xc013, 0xc014, 0xc023, 0xc024, 0xc027, 0xc028,
-    ],
-];
+const DSA_WITH_SHA256: u16 = 0x0402;
 
 pub struct Offer {
     config: ClientConfig,
@@ -57,6 +51,18 @@ pub struct Answer {
     /// The server's encrypted messages could be read, so both ends hold the same secret.
     pub keys_agree: bool,
     pub error: Option<io::Error>,
+}
+
+impl Answer {
+    /// Only an alert says no. A server that hangs up may merely be busy.
+    pub fn is_refusal(&self) -> bool {
+        let cause = self.error.as_ref().and_then(io::Error::get_ref);
+        self.version.is_none()
+            && matches!(
+                cause.and_then(|cause| cause.downcast_ref()),
+                Some(rustls::Error::AlertReceived(_))
+            )
+    }
 }
 
 impl Offer {
@@ -80,15 +86,17 @@ impl Offer {
         Self::new(provider, &version::TLS13, asked_for)
     }
 
-    pub fn tls12() -> Result<Self> {
+    pub fn tls12(suites: RangeInclusive<u16>) -> Result<Self> {
         let asked_for = Arc::default();
         let mut provider = CryptoProvider {
             kx_groups: classical_groups(&asked_for),
             ..aws_lc_rs::default_provider()
         };
+        let working = provider.cipher_suites.clone();
+        let lacking = suites.filter(|&id| !working.iter().any(|s| u16::from(s.suite()) == id));
         provider
             .cipher_suites
-            .extend(NAMED_SUITES.concat().into_iter().filter_map(suite_by_name));
+            .extend(lacking.filter_map(suite_by_name));
         Self::new(provider, &version::TLS12, asked_for)
     }
 
@@ -100,7 +108,10 @@ impl Offer {
         let mut schemes = provider
             .signature_verification_algorithms
             .supported_schemes();
-        schemes.push(SignatureScheme::ED448);
+        schemes.extend([
+            SignatureScheme::ED448,
+            SignatureScheme::from(DSA_WITH_SHA256),
+        ]);
         let config = ClientConfig::builder_with_provider(Arc::new(provider))
             .with_protocol_versions(&[version])?
             .dangerous()
@@ -147,9 +158,14 @@ fn classical_groups(asked_for: &Arc<OnceLock<NamedGroup>>) -> Vec<Group> {
             asked_for: Arc::clone(asked_for),
         }))
     };
+    let lacking = NAMED_GROUPS
+        .into_iter()
+        .flatten()
+        .map(NamedGroup::from)
+        .filter(|&name| !groups::CLASSICAL.iter().any(|group| group.name() == name));
     groups::CLASSICAL
         .into_iter()
-        .chain(NAMED_GROUPS.map(by_name))
+        .chain(lacking.map(by_name))
         .collect()
 }
 
