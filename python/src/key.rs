@@ -18,9 +18,9 @@ macro_rules! private_key_class {
 
             /// A key from its seed, its scalar or its specification's own layout.
             #[staticmethod]
-            fn from_raw(py: Python<'_>, name: Name<'_>, data: Bytes<'_, '_>) -> PyResult<Self> {
-                let data = &*data;
-                detached(py, || pqhybrid::$class::from_raw(name.0, data)).map(Self)
+            fn from_raw(py: Python<'_>, name: Name<'_>, raw: Bytes<'_, '_>) -> PyResult<Self> {
+                let raw = &*raw;
+                detached(py, || pqhybrid::$class::from_raw(name.0, raw)).map(Self)
             }
 
             /// Reads a PKCS#8 or SEC1 key file, DER or PEM.
@@ -112,8 +112,8 @@ macro_rules! public_key_class {
         impl $class {
             /// A key from the bytes that its specification defines.
             #[staticmethod]
-            fn from_raw(name: Name<'_>, data: Bytes<'_, '_>) -> PyResult<Self> {
-                guard(|| pqhybrid::$class::from_raw(name.0, &data)).map(Self)
+            fn from_raw(name: Name<'_>, raw: Bytes<'_, '_>) -> PyResult<Self> {
+                guard(|| pqhybrid::$class::from_raw(name.0, &raw)).map(Self)
             }
 
             /// Reads a SubjectPublicKeyInfo, or takes the key out of a certificate without

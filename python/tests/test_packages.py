@@ -13,7 +13,7 @@ from support import ROOT, TARGET
 pytestmark = pytest.mark.slow
 
 NOTICES = {"LICENSE-APACHE", "LICENSE-MIT", "THIRD-PARTY-NOTICES.md"}
-# What is under test is that the sources are complete, so they compile once and without optimisation.
+# The test is that the sources are complete, so they compile once and without optimisation.
 SOURCE_BUILD = {
     "CARGO_TARGET_DIR": TARGET / "python-packages",
     "CARGO_PROFILE_RELEASE_OPT_LEVEL": "0",
