@@ -1,4 +1,4 @@
-"""Keys, signatures and ciphertexts written by release 0.1.0 must work for ever. Never regenerate them.
+"""Keys, signatures and ciphertexts from release 0.1.0 must work for ever. Never regenerate them.
 
 A new algorithm adds a file to keys/, with the same blocks as its neighbours.
 """

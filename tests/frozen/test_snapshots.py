@@ -1,0 +1,67 @@
+"""The Python API and the registry against their snapshots. Add a line for each new thing; a
+released line never changes."""
+
+import ast
+import enum
+import inspect
+from pathlib import Path
+
+import pqhybrid
+
+HERE = Path(__file__).parent
+
+
+def snapshot(name):
+    return sorted((HERE / name).read_text().splitlines())
+
+
+def exported(module):
+    for name in module.__all__:
+        value, path = getattr(module, name), f"{module.__name__}.{name}"
+        if inspect.ismodule(value):
+            yield from exported(value)
+        elif inspect.isclass(value) and issubclass(value, Exception):
+            yield f"{path}({', '.join(base.__name__ for base in value.__bases__)})"
+        elif inspect.isclass(value) and issubclass(value, enum.Enum):
+            yield from (f"{path}.{member.name} = {member.value!r}" for member in value)
+        else:
+            yield path + "".join(f" .{field}" for field in getattr(value, "_fields", ()))
+
+
+def declared(nodes, prefix=""):
+    """The signatures in the stub, which stubtest holds to the extension module."""
+    for node in nodes:
+        if isinstance(node, ast.ClassDef):
+            yield f"class {node.name}({', '.join(map(ast.unparse, node.bases))})"
+            yield from declared(node.body, f"{node.name}.")
+        elif isinstance(node, ast.FunctionDef) and node.name != "_panic":
+            marks = "".join(f"@{ast.unparse(mark)} " for mark in node.decorator_list)
+            arguments, result = ast.unparse(node.args), ast.unparse(node.returns)
+            yield f"{marks}{prefix}{node.name}({arguments}) -> {result}"
+
+
+def python_api():
+    stub = ast.parse(Path(pqhybrid.__file__).with_name("_native.pyi").read_text())
+    return sorted([*exported(pqhybrid), *declared(stub.body)])
+
+
+def registry():
+    for row in pqhybrid.algorithms():
+        sizes = [
+            row.public_key_len,
+            row.private_key_len,
+            row.ciphertext_len or row.max_signature_len,
+            row.shared_secret_len,
+        ]
+        yield " ".join(
+            map(str, [row.name, row.kind, row.oid, row.tls_code_point, row.hpke_id, *sizes])
+        )
+        yield from (f"{row.name} is also {alias}" for alias in row.aliases)
+
+
+def test_the_python_api():
+    assert python_api() == snapshot("python.txt")
+
+
+def test_the_registry():
+    assert sorted(registry()) == snapshot("registry.txt")
