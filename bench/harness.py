@@ -141,9 +141,8 @@ class Report:
 
     def section(self, title: str) -> None:
         self.title = title
-        print(
-            f"\n### {title}\n\n| Work | Result | Target | Verdict | Details |\n|---|---|---|---|---|"
-        )
+        print(f"\n### {title}\n")
+        print("| Work | Result | Target | Verdict | Details |\n|---|---|---|---|---|")
 
     def row(
         self,

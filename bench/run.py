@@ -5,6 +5,7 @@ import re
 import sys
 from pathlib import Path
 
+import chart
 from harness import BUILD, Report
 
 
@@ -21,6 +22,7 @@ def main(names: list[str]) -> None:
         finally:
             report.close_workers()
 
+    (BUILD / "speed.svg").write_text(chart.draw(report.rows))
     judged = [row for row in report.rows if row.met is not None]
     missed = [row for row in judged if not row.met]
     print(f"\n{len(judged) - len(missed)} of {len(judged)} targets met.")

@@ -7,10 +7,9 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+import pqhybrid
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, mldsa, mlkem, x25519
-
-import pqhybrid
 
 Steps = dict[str, Callable[[], object]]
 MESSAGE = bytes(64)
