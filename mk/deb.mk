@@ -16,7 +16,7 @@ deb:
 	gzip -9n $(DEB_ROOT)/usr/share/man/man1/*.1
 	mv $(DEB_ROOT)/usr/share/zsh/site-functions $(DEB_ROOT)/usr/share/zsh/vendor-completions
 	install -D -m 644 -t $(DEB_DOC) README.md LICENSE-APACHE LICENSE-MIT THIRD-PARTY-NOTICES.md
-	install -D -m 644 -t $(DEB_DOC)/docs docs/*.md
+	install -D -m 644 -t $(DEB_DOC)/docs docs/*.md docs/*.svg
 	printf '%s\n' 'pqhybrid is offered under LICENSE-MIT or LICENSE-APACHE, at your choice.' \
 		'THIRD-PARTY-NOTICES.md covers the code of others that it contains.' > $(DEB_DOC)/copyright
 	mkdir $(DEB_ROOT)/DEBIAN

@@ -55,5 +55,7 @@ def run(*command, env=None, check=True, text=True, timeout=900, **options):
         **options,
     )
     if check:
-        assert done.returncode == 0, f"{command}: exit {done.returncode}\n{done.stdout}{done.stderr}"
+        assert done.returncode == 0, (
+            f"{command}: exit {done.returncode}\n{done.stdout}{done.stderr}"
+        )
     return done

@@ -41,10 +41,10 @@ def java(tmp_path_factory):
     support.run(*maven, "compile", CLASSPATH_GOAL, "-Dmdep.outputFile=classpath", cwd=project)
     classpath = f"{project}/target/classes:{(project / 'classpath').read_text()}"
 
-    def run(*arguments, **options):
+    def run(*arguments, env=None, **options):
         # With no library path, only the native library inside the jar can be found.
         command = [support.program("java"), "-cp", classpath, *arguments]
-        return support.run(*command, env={"LD_LIBRARY_PATH": ""}, **options)
+        return support.run(*command, env={"LD_LIBRARY_PATH": "", **(env or {})}, **options)
 
     return run
 
@@ -83,6 +83,10 @@ def test_every_algorithm_works(java):
 @pytest.mark.parametrize("check", ["mistakes", "threads"])
 def test_kotlin_check(java, check):
     assert java("checks.ChecksKt", check).stderr == ""
+
+
+def test_a_panic_and_a_failing_generator_are_exceptions(java, tmp_path):
+    assert "panicked" in java("checks.ChecksKt", "faults", env=native.broken_host(tmp_path)).stderr
 
 
 def test_abe_from_python_decrypts(java, tmp_path):

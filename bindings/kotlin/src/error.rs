@@ -45,5 +45,8 @@ exceptions!(
     PasswordRequired,
     WrongPassword,
     LimitExceeded,
+    InvalidPolicy,
+    PolicyViolation,
+    KeyNotFound,
     Randomness
 );

@@ -1,8 +1,10 @@
 package checks
 
+import com.sun.jna.NativeLibrary
 import java.io.File
 import java.util.concurrent.Callable
 import java.util.concurrent.Executors
+import java.util.concurrent.FutureTask
 import pqhybrid.*
 
 val message = "a message".toByteArray()
@@ -80,5 +82,22 @@ fun abe() {
     print(String(key.decrypt(allowed)))
 }
 
+/** Has tests/c/broken_host.c, which must be preloaded, break a system call during `action`. */
+fun broken(call: String, action: () -> Unit) {
+    val libc = NativeLibrary.getInstance("c")
+    libc.getFunction("setenv").invokeInt(arrayOf("BREAK", call, 1))
+    action()
+    libc.getFunction("unsetenv").invokeInt(arrayOf("BREAK"))
+}
+
+fun faults() {
+    val key = SigningKey.generate("ML-DSA-87")
+    broken("getrandom") { fails<PqhybridException.Randomness> { SigningKey.generate("ML-DSA-87") } }
+    val panic = FutureTask { broken("stack") { fails<InternalException> { key.sign(message) } } }
+    Thread(null, panic, "small", 256L shl 10).start()
+    panic.get()
+    key.publicKey().verify(message, key.sign(message))
+}
+
 fun main(arguments: Array<String>) =
-    listOf(::registry, ::mistakes, ::threads, ::abe).single { it.name == arguments.single() }()
+    listOf(::registry, ::mistakes, ::threads, ::abe, ::faults).single { it.name == arguments.single() }()
