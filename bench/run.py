@@ -11,8 +11,10 @@ from harness import BUILD, Report
 
 def main(names: list[str]) -> None:
     BUILD.mkdir(parents=True, exist_ok=True)
-    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    print(f"Processor: {processor[1] if processor else 'unknown'}")
+    processor = Path("/proc/cpuinfo").read_text()
+    model = re.search(r"model name\s*: (.*)", processor)
+    vectors = [name for name in ("avx2", "avx512f", "avx512ifma") if name in processor.split()]
+    print(f"Processor: {model[1] if model else 'unknown'}, with {', '.join(vectors) or 'no AVX2'}")
 
     report = Report()
     every_suite = sorted(path.stem for path in Path(__file__).with_name("suites").glob("[a-z]*.py"))

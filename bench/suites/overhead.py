@@ -15,43 +15,51 @@ ARTEFACTS = [
 ]
 
 
+def added(
+    samples: dict[Contender, list[float]], binding: Contender, base: Contender
+) -> list[float]:
+    """The quartiles of what the binding took longer, round by round."""
+    pairs = zip(samples[binding], samples[base], strict=True)
+    return statistics.quantiles([time - alone for time, alone in pairs], n=4)
+
+
 def bindings(report: Report, languages: dict[str, Worker]) -> None:
     report.section("What a binding adds to the core")
     core = contenders.rust(report, "aws-lc")
     for operation in ("ML-KEM-768/encapsulate", "X-Wing/decapsulate", "ECDSA-P256-SHA256/sign"):
         base = core.doing(operation)
         bound = [worker.doing(operation, language) for language, worker in languages.items()]
-        samples = interleave([base, *bound], rounds=61)
-        own = statistics.median(samples[base])
+        cpu, wall = (interleave([base, *bound], rounds=61, wall=wall) for wall in (False, True))
+        own = statistics.median(cpu[base])
         allowed = max(1e-6, own * 0.05)
         for binding in bound:
-            extras = [
-                time - alone for time, alone in zip(samples[binding], samples[base], strict=True)
-            ]
-            low, extra, high = statistics.quantiles(extras, n=4)
+            low, extra, high = added(cpu, binding, base)
             report.row(
                 f"{binding.name}: {operation.replace('/', ' ')}",
                 f"{extra * 1e6:+.2f} µs ({low * 1e6:+.2f} to {high * 1e6:+.2f})",
                 duration(allowed),
                 extra <= allowed,
-                f"core {duration(own)}",
+                f"core {duration(own)}; wall clock {added(wall, binding, base)[1] * 1e6:+.2f} µs",
             )
 
 
 def threads(report: Report, languages: dict[str, Worker]) -> None:
-    report.section("Two threads that share a key, against one")
-    works = [(language, "X-Wing/decapsulate") for language in ("C", "Go")]
-    works += [(language, f"{COMPOSITE}/sign") for language in languages] + [
-        ("Python", "ABE/decrypt")
-    ]
-    for language, operation in works:
+    def row(language: str, operation: str, target: float | None, yielding: bool = False) -> None:
+        request, remark = ("/yield", ", yielding") if yielding else ("", "")
         two, one = (
-            Contender(name, languages[language], f"{operation}/{count}", batch_seconds=0.2)
+            Contender(name, languages[language], f"{operation}/{count}{request}", batch_seconds=0.2)
             for name, count in (("two threads", 2), ("one thread", 1))
         )
-        report.compare(
-            f"{language}: {operation.replace('/', ' ')}", two, [one], 1.8, rounds=11, wall=True
-        )
+        label = f"{language}: {operation.replace('/', ' ')}{remark}"
+        report.compare(label, two, [one], target, wall=True)
+
+    report.section("Two threads that share a key, against one")
+    for operation in ("X-Wing/decapsulate", f"{COMPOSITE}/sign"):
+        row("C", operation, 1.8)
+        row("Go", operation, 1.8)
+        row("Go", operation, None, yielding=True)
+    for operation in (f"{COMPOSITE}/sign", "ABE/decrypt"):
+        row("Python", operation, 1.8)
 
 
 def footprint(report: Report) -> None:

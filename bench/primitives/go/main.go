@@ -1,11 +1,12 @@
 // A worker for pqhybrid, the standard library or CIRCL, as the argument says. See ../worker.h for
-// the requests.
+// the requests; one that ends in /yield gives way to the scheduler now and then, as a server does.
 package main
 
 import (
 	"encoding/binary"
 	"fmt"
 	"os"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -46,9 +47,12 @@ func holds(verdict bool) {
 	}
 }
 
-func repeat(halves []func(), count, threads int) {
+func repeat(halves []func(), count, threads int, yields bool) {
 	share := func() {
 		for done := 0; done < count; done += threads {
+			if yields && done%64 == 0 {
+				runtime.Gosched()
+			}
 			for _, half := range halves {
 				half()
 			}
@@ -83,7 +87,7 @@ func main() {
 			}
 		}
 		if answer == "ok" {
-			repeat(halves, count, must(strconv.Atoi(fields[2])))
+			repeat(halves, count, must(strconv.Atoi(fields[2])), strings.HasSuffix(request, "/yield"))
 		}
 		fmt.Println(answer)
 	}
