@@ -11,24 +11,7 @@ use crate::{Error, Result, SecretBytes};
 
 pub(crate) const NAME: &str = "aws-lc";
 
-#[derive(Clone)]
-pub(crate) struct Hasher(digest::Context);
-
-impl Hasher {
-    pub(crate) fn new(hash: Sha2) -> Self {
-        Self(digest::Context::new(digest_algorithm(hash)))
-    }
-
-    pub(crate) fn update(&mut self, data: &[u8]) {
-        self.0.update(data);
-    }
-
-    pub(crate) fn finish(self) -> Vec<u8> {
-        self.0.finish().as_ref().to_vec()
-    }
-}
-
-fn digest_algorithm(hash: Sha2) -> &'static digest::Algorithm {
+pub(super) fn digest_algorithm(hash: Sha2) -> &'static digest::Algorithm {
     match hash {
         Sha2::Sha256 => &digest::SHA256,
         Sha2::Sha384 => &digest::SHA384,

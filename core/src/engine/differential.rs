@@ -1,6 +1,6 @@
 //! The engines must give the same bytes and the same verdicts, on valid and on damaged input.
 
-use super::hash::Shake256;
+use super::hash::{Hasher, Shake256};
 use super::{aws_lc, external_mu, lattice_kem, nist_curves, portable};
 use crate::algorithm::parameters::{Curve, LatticeKem, MlDsa, NistCurve, Sha2};
 use crate::testing::Seeded;
@@ -32,12 +32,13 @@ fn the_engines_are_two() {
 fn hashes() {
     let mut random = Seeded::new(b"hashes");
     for hash in [Sha2::Sha256, Sha2::Sha384, Sha2::Sha512] {
-        let (mut tuned, mut pure) = (aws_lc::Hasher::new(hash), portable::Hasher::new(hash));
+        let mut tuned = aws_lc_rs::digest::Context::new(aws_lc::digest_algorithm(hash));
+        let mut pure = Hasher::new(hash);
         for len in 0..ROUNDS {
             let chunk = random.bytes(len * 7);
             tuned.update(&chunk);
             pure.update(&chunk);
-            assert_eq!(tuned.clone().finish(), pure.clone().finish());
+            assert_eq!(tuned.clone().finish().as_ref(), pure.clone().finish());
         }
     }
 }

@@ -1,13 +1,47 @@
 //! The hashes that are the same in both engines.
 
-use sha2::{Sha256, Sha384};
+use sha2::{Sha256, Sha384, Sha512};
 use sha3::{Digest, Sha3_256};
 use shake::digest::{ExtendableOutput, Update};
 use zeroize::Zeroize;
 
-use super::{FAULT, Hasher};
+use super::FAULT;
 use crate::algorithm::parameters::Sha2;
 use crate::{Result, SecretBytes};
+
+/// Not AWS-LC's, whose SHA-512 is a fifth slower on AMD processors.
+#[derive(Clone)]
+pub(crate) enum Hasher {
+    Sha256(Sha256),
+    Sha384(Sha384),
+    Sha512(Sha512),
+}
+
+impl Hasher {
+    pub(crate) fn new(hash: Sha2) -> Self {
+        match hash {
+            Sha2::Sha256 => Self::Sha256(Digest::new()),
+            Sha2::Sha384 => Self::Sha384(Digest::new()),
+            Sha2::Sha512 => Self::Sha512(Digest::new()),
+        }
+    }
+
+    pub(crate) fn update(&mut self, data: &[u8]) {
+        match self {
+            Self::Sha256(hash) => Digest::update(hash, data),
+            Self::Sha384(hash) => Digest::update(hash, data),
+            Self::Sha512(hash) => Digest::update(hash, data),
+        }
+    }
+
+    pub(crate) fn finish(self) -> Vec<u8> {
+        match self {
+            Self::Sha256(hash) => hash.finalize().to_vec(),
+            Self::Sha384(hash) => hash.finalize().to_vec(),
+            Self::Sha512(hash) => hash.finalize().to_vec(),
+        }
+    }
+}
 
 pub(crate) fn sha2(hash: Sha2, data: &[u8]) -> Vec<u8> {
     let mut hasher = Hasher::new(hash);
@@ -64,6 +98,6 @@ pub(crate) fn hkdf(hash: Sha2, key_material: &[&[u8]], info: &[&[u8]]) -> Result
     match hash {
         Sha2::Sha256 => derive!(Sha256),
         Sha2::Sha384 => derive!(Sha384),
-        Sha2::Sha512 => derive!(sha2::Sha512),
+        Sha2::Sha512 => derive!(Sha512),
     }
 }

@@ -3,49 +3,15 @@
 use ecdsa::signature::Signer;
 use ecdsa::signature::hazmat::{PrehashSigner, PrehashVerifier};
 use p256::elliptic_curve::sec1::ToSec1Point;
-use sha2::Digest;
 use zeroize::Zeroize;
 
 use super::nist_curves::with_curve;
 use super::{BAD_POINT, FAULT};
-use crate::algorithm::parameters::{Curve, MlDsa, NistCurve, Sha2};
+use crate::algorithm::parameters::{Curve, MlDsa, NistCurve};
 use crate::random::{Random, draw};
 use crate::{ErrorKind, Result, SecretBytes};
 
 pub(crate) const NAME: &str = "portable";
-
-#[derive(Clone)]
-pub(crate) enum Hasher {
-    Sha256(sha2::Sha256),
-    Sha384(sha2::Sha384),
-    Sha512(sha2::Sha512),
-}
-
-impl Hasher {
-    pub(crate) fn new(hash: Sha2) -> Self {
-        match hash {
-            Sha2::Sha256 => Self::Sha256(Digest::new()),
-            Sha2::Sha384 => Self::Sha384(Digest::new()),
-            Sha2::Sha512 => Self::Sha512(Digest::new()),
-        }
-    }
-
-    pub(crate) fn update(&mut self, data: &[u8]) {
-        match self {
-            Self::Sha256(hash) => hash.update(data),
-            Self::Sha384(hash) => hash.update(data),
-            Self::Sha512(hash) => hash.update(data),
-        }
-    }
-
-    pub(crate) fn finish(self) -> Vec<u8> {
-        match self {
-            Self::Sha256(hash) => hash.finalize().to_vec(),
-            Self::Sha384(hash) => hash.finalize().to_vec(),
-            Self::Sha512(hash) => hash.finalize().to_vec(),
-        }
-    }
-}
 
 pub(crate) enum DhPublic {
     X25519(x25519_dalek::PublicKey),

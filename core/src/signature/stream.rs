@@ -2,8 +2,8 @@
 
 use super::{Private, Public, classical, ml_dsa};
 use crate::Result;
-use crate::engine::hash::Shake256;
-use crate::engine::{FAULT, Hasher, external_mu};
+use crate::engine::hash::{Hasher, Shake256};
+use crate::engine::{FAULT, external_mu};
 use crate::random::Random;
 
 /// The hash of the message so far.
