@@ -1,20 +1,23 @@
-"""Signing a stream: 5 GB from a pipe, against the same hash over memory."""
+"""Signing a stream: 5 GB from a pipe, in turns with the same hash over memory."""
 
 import hashlib
-import json
 import os
 import ssl
 import statistics
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
-from harness import STAGE, Report, call
+import contenders
+from harness import STAGE, Contender, Report, Word, call
 
 COMMAND = STAGE / "bin" / "pqhybrid"
 BLOCK = os.urandom(1_000_000)
-BLOCKS = 5000
+TURNS, TIMED_BLOCKS = 50, 90
+# Each turn first fills the command's buffers, so that they hold as much when its clock stops.
+FILLING_BLOCKS = 10
 MAX_MEMORY = 32_000_000
 MIN_RATIO = 0.9
 # Each algorithm, and the hash that it runs over the message.
@@ -31,62 +34,49 @@ def peak_memory(pid: int) -> int:
     return int(status.partition("VmHWM:")[2].split()[0]) * 1024
 
 
-def through_pipe(*arguments: str | Path) -> tuple[float, int]:
-    """Bytes per second by the wall clock, start-up included, and the peak of resident memory."""
+def blocks_per_second(consume: Callable[[bytes], object], blocks: int) -> float:
     start = time.perf_counter()
+    for _ in range(blocks):
+        consume(BLOCK)
+    return blocks / (time.perf_counter() - start)
+
+
+def measure(report: Report, name: str, arguments: list[Word], own: Contender, digest: str) -> None:
+    piped, alone, openssl = [], [], []
     with subprocess.Popen(
         [COMMAND, *arguments], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL
     ) as process:
         assert process.stdin
-        for _ in range(BLOCKS):
-            process.stdin.write(BLOCK)
+        for _ in range(TURNS):
+            blocks_per_second(process.stdin.write, FILLING_BLOCKS)
+            piped.append(blocks_per_second(process.stdin.write, TIMED_BLOCKS))
+            openssl.append(blocks_per_second(hashlib.new(digest).update, 20))
+            alone.append(1 / own.seconds(TIMED_BLOCKS, wall=True))
         memory = peak_memory(process.pid)
     if process.returncode != 0:
         raise RuntimeError(f"{arguments}: exit {process.returncode}")
-    return BLOCKS * len(BLOCK) / (time.perf_counter() - start), memory
 
-
-def own_hash(algorithm: str) -> float:
-    """Bytes per second of the command's own hash code, with no input to read."""
-    results = json.loads(call(COMMAND, "speed", algorithm, "--seconds", "0.5", "--json"))["results"]
-    return next(
-        1e12 / float(row["microseconds"]) for row in results if row["operation"] == "hash 1 MB"
+    ratios = [through_pipe / hashed for through_pipe, hashed in zip(piped, alone, strict=True)]
+    low, ratio, high = statistics.quantiles(ratios, n=4)
+    gigabytes = TURNS * (FILLING_BLOCKS + TIMED_BLOCKS) / 1000
+    peer = " ".join(ssl.OPENSSL_VERSION.split()[:2])
+    report.row(
+        f"{name}: {arguments[0]} {gigabytes:g} GB",
+        f"{ratio:.0%} ({low:.0%} to {high:.0%}) of the hash, in {memory / 1e6:.1f} MB",
+        f"{MIN_RATIO:.0%}, under {MAX_MEMORY / 1e6:g} MB",
+        ratio >= MIN_RATIO and memory < MAX_MEMORY,
+        f"{statistics.median(piped):.0f} MB/s, our hash alone {statistics.median(alone):.0f} MB/s; "
+        f"beside: {digest} of {peer} {statistics.median(openssl):.0f} MB/s",
     )
 
 
-def openssl_hash(name: str, blocks: int = 500) -> float:
-    state, start = hashlib.new(name), time.perf_counter()
-    for _ in range(blocks):
-        state.update(BLOCK)
-    return blocks * len(BLOCK) / (time.perf_counter() - start)
-
-
-def measure(report: Report, folder: Path, algorithm: str, digest: str) -> None:
-    key, signature = folder / f"{algorithm}.pem", folder / f"{algorithm}.sig"
-    call(COMMAND, "keygen", algorithm, "-o", key)
-    runs: list[list[str | Path]] = [
-        ["sign", "-k", key, "-o", signature],
-        ["verify", "-k", key, "-s", signature],
-    ]
-    peer = " ".join(ssl.OPENSSL_VERSION.split()[:2])
-    before = own_hash(algorithm)
-    for arguments in runs:
-        speed, memory = through_pipe(*arguments)
-        after = own_hash(algorithm)
-        alone, before = statistics.mean([before, after]), after
-        ratio = speed / alone
-        report.row(
-            f"{algorithm}: {arguments[0]} {BLOCKS * len(BLOCK) / 1e9:g} GB",
-            f"{ratio:.0%} of the hash, in {memory / 1e6:.1f} MB",
-            f"{MIN_RATIO:.0%}, under {MAX_MEMORY / 1e6:g} MB",
-            ratio >= MIN_RATIO and memory < MAX_MEMORY,
-            f"{speed / 1e6:.0f} MB/s, our hash alone {alone / 1e6:.0f} MB/s; "
-            f"beside: {digest} of {peer} {openssl_hash(digest) / 1e6:.0f} MB/s",
-        )
-
-
 def run(report: Report) -> None:
+    core = contenders.rust(report, "aws-lc")
     report.section("The command line, reading from a pipe (wall clock)")
     with tempfile.TemporaryDirectory() as folder:
-        for case in CASES:
-            measure(report, Path(folder), *case)
+        for name, digest in CASES:
+            key, signature = Path(folder, f"{name}.pem"), Path(folder, f"{name}.sig")
+            call(COMMAND, "keygen", name, "-o", key)
+            own = core.doing(f"{name}/hash-megabyte")
+            measure(report, name, ["sign", "-k", key, "-o", signature], own, digest)
+            measure(report, name, ["verify", "-k", key, "-s", signature], own, digest)

@@ -3,6 +3,7 @@
 #[cfg(feature = "default")]
 mod aws_lc;
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::hint::black_box;
 
@@ -36,6 +37,10 @@ fn core(name: &'static str, operation: &str) -> Option<Step> {
     let (public, signature) = (key.public_key(), key.sign(MESSAGE, b"").unwrap());
     match operation {
         "sign" => step(move |message| key.sign(message, b"").unwrap()),
+        "hash-megabyte" => {
+            let (signer, block) = (RefCell::new(key.signer(b"").unwrap()), vec![1; 1_000_000]);
+            step(move |_| signer.borrow_mut().update(&block))
+        }
         "verify" => step(move |_| public.verify(MESSAGE, &signature, b"").unwrap()),
         "verify-fresh" => step(move |_| {
             let fresh = VerifyingKey::from_raw(name, public.as_raw()).unwrap();
