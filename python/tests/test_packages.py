@@ -48,7 +48,8 @@ def install_and_run(folder, *requirement, **env):
 
 
 def test_the_wheel_installs_with_no_compiler_and_no_index(dist, tmp_path):
-    (wheel,) = dist.glob("pqhybrid-*-cp310-abi3-manylinux_2_17_*manylinux2014_*.whl")
+    (wheel,) = dist.glob("pqhybrid-*-cp310-abi3-*.whl")
+    assert "manylinux_2_17_" in wheel.name and "manylinux2014_" in wheel.name
     names = {os.path.basename(name) for name in zipfile.ZipFile(wheel).namelist()}
     assert names >= {"py.typed", "_native.pyi", *NOTICES}
     install_and_run(tmp_path, "--no-index", wheel, PATH="")
