@@ -26,7 +26,8 @@ var (
 	ErrRandomness       = sentinel(C.PQH_ERR_RANDOMNESS)        // the system's random generator failed
 	ErrInternal         = sentinel(C.PQH_ERR_INTERNAL)          // a fault in the library, such as a caught panic
 
-	// ErrDestroyed is for a value that was destroyed, or that no function of this package made.
+	// ErrDestroyed is for a value that was destroyed, or that no function of this package made:
+	// a zero value or a nil argument. A method of a nil pointer may panic, as is usual in Go.
 	ErrDestroyed = errors.New("pqhybrid: the value was destroyed, or is nil or zero")
 )
 

@@ -242,4 +242,7 @@ func (k *publicKey) export(format C.uint32_t, formatName string) ([]byte, error)
 }
 
 // isNil is true for a nil interface, and for one that holds a nil key.
-func isNil(key any) bool { return key == nil || reflect.ValueOf(key).IsNil() }
+func isNil(key any) bool {
+	value := reflect.ValueOf(key)
+	return key == nil || value.Kind() == reflect.Pointer && value.IsNil()
+}

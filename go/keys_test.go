@@ -90,6 +90,14 @@ func TestPrintingShowsNoSecret(t *testing.T) {
 	}
 }
 
+func TestAKeyEmbeddedInAStruct(t *testing.T) {
+	type named struct{ *pqhybrid.VerifyingKey }
+	key := must(pqhybrid.GenerateSigningKey("Ed25519")).PublicKey()
+	if !key.Equal(named{key}) {
+		t.Error("the key differs from itself")
+	}
+}
+
 func TestNilAndZeroValuesAreErrors(t *testing.T) {
 	agreement := must(pqhybrid.GenerateAgreementKey("X25519"))
 	ring := must(pqhybrid.NewKeyring(must(pqhybrid.ParsePolicy([]byte(hybridPolicy)))))

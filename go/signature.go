@@ -200,7 +200,7 @@ func (k *VerifyingKey) Verify(message, signature []byte, opts *SignerOptions) er
 	return nil
 }
 
-// VerifyDigest verifies an ECDSA signature on a digest made with the hash in the algorithm's name.
+// VerifyDigest verifies an ECDSA signature on a digest of 32, 48 or 64 bytes, from any hash.
 // Compute the digest yourself: anyone can make a signature that is valid for some digest.
 func (k *VerifyingKey) VerifyDigest(digest, signature []byte) error {
 	err := k.h.use(func(key *C.pqh_public_key) error {

@@ -17,8 +17,8 @@
  * Buffers   An output buffer is a pointer, a capacity (`_cap`) and a place for the length
  *           (`_len`). It must not overlap an input. If it is too small, the call does no work,
  *           returns PQH_ERR_BUFFER_TOO_SMALL and sets the length to a capacity that is enough;
- *           pass (NULL, 0) to ask. After any other failure the length is 0 and the buffer holds
- *           no part of a secret.
+ *           (NULL, 0) always only asks, even for an empty result. After any other failure the
+ *           length is 0 and the buffer holds no part of a secret.
  *
  * Handles   A handle that arrives through a pointer to a pointer is yours: pass it to its `_free`
  *           function, which wipes any secret and accepts NULL. After a failure the handle is
@@ -615,7 +615,8 @@ pqh_status pqh_verify(const pqh_public_key *key,
                       size_t sig_len);
 
 /**
- * Signs a digest that you computed with the hash in the algorithm's name. ECDSA only.
+ * Signs a digest of 32, 48 or 64 bytes. ECDSA only. pqh_verify accepts the signature only if
+ * you used the hash in the algorithm's name.
  */
 PQH_MUST_USE
 pqh_status pqh_sign_digest(const pqh_private_key *key,
@@ -1039,7 +1040,8 @@ pqh_status pqh_keyring_sign(const pqh_keyring *ring,
 
 /**
  * Returns PQH_OK only if a key that the policy allows made the signature. `index` may be NULL;
- * otherwise it receives that key's index. As in pqh_verify, the context comes before the signature.
+ * otherwise it receives that key's index, or SIZE_MAX after a failure. As in pqh_verify, the
+ * context comes before the signature.
  */
 PQH_MUST_USE
 pqh_status pqh_keyring_verify(const pqh_keyring *ring,

@@ -17,8 +17,8 @@
  * Buffers   An output buffer is a pointer, a capacity (`_cap`) and a place for the length
  *           (`_len`). It must not overlap an input. If it is too small, the call does no work,
  *           returns PQH_ERR_BUFFER_TOO_SMALL and sets the length to a capacity that is enough;
- *           pass (NULL, 0) to ask. After any other failure the length is 0 and the buffer holds
- *           no part of a secret.
+ *           (NULL, 0) always only asks, even for an empty result. After any other failure the
+ *           length is 0 and the buffer holds no part of a secret.
  *
  * Handles   A handle that arrives through a pointer to a pointer is yours: pass it to its `_free`
  *           function, which wipes any secret and accepts NULL. After a failure the handle is

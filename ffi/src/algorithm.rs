@@ -2,8 +2,8 @@
 
 use std::ffi::{CStr, CString, c_char};
 use std::ptr;
-use std::sync::LazyLock;
 
+use once_cell::race::OnceBox;
 use pqhybrid::{Algorithm, Kind};
 
 use crate::boundary::{Out, guard_with, string};
@@ -31,18 +31,20 @@ pub struct Alg {
     oid: Option<CString>,
 }
 
-static REGISTRY: LazyLock<Vec<Alg>> = LazyLock::new(|| {
+/// No caller waits for another to build it, so that a child forked meanwhile cannot hang.
+fn registry() -> &'static [Alg] {
+    static ROWS: OnceBox<Vec<Alg>> = OnceBox::new();
     let row = |core: &'static Algorithm| Alg {
         core,
         name: CString::new(core.name()).ok(),
         oid: core.oid().and_then(|oid| CString::new(oid).ok()),
     };
-    Algorithm::all().iter().map(row).collect()
-});
+    ROWS.get_or_init(|| Box::new(Algorithm::all().iter().map(row).collect()))
+}
 
 impl Alg {
     pub(crate) fn of(core: &Algorithm) -> Option<&'static Self> {
-        REGISTRY.iter().find(|alg| alg.core == core)
+        registry().iter().find(|alg| alg.core == core)
     }
 }
 
@@ -63,13 +65,13 @@ pub(crate) fn size(len: Option<usize>) -> Result<usize> {
 /// How many algorithms there are.
 #[unsafe(no_mangle)]
 pub extern "C" fn pqh_alg_count() -> usize {
-    REGISTRY.len()
+    registry().len()
 }
 
 /// The algorithm at `index`, or NULL past the end. Store names: an index can change in a release.
 #[unsafe(no_mangle)]
 pub extern "C" fn pqh_alg_at(index: usize) -> Option<&'static Alg> {
-    REGISTRY.get(index)
+    registry().get(index)
 }
 
 /// Looks up a name, an alias or a dotted OID, in any letter case.

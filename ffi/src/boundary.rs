@@ -118,7 +118,8 @@ impl<T> Out<*mut T> {
 
 /// The caller's output buffer, and the place for its length.
 pub(crate) struct Buffer {
-    data: NonNull<u8>,
+    /// Absent when the caller only asks for the size.
+    data: Option<NonNull<u8>>,
     capacity: usize,
     len: Out<usize>,
 }
@@ -130,23 +131,20 @@ impl Buffer {
     pub(crate) unsafe fn new(data: *mut u8, capacity: usize, len: *mut usize) -> Result<Self> {
         // SAFETY: the caller's promise covers `len`.
         let len = unsafe { Out::new(len) }?;
-        let data = match capacity {
-            0 => NonNull::dangling(),
-            _ => given(NonNull::new(data))?,
-        };
+        if data.is_null() && capacity > 0 {
+            return Err(NULL);
+        }
         Ok(Self {
-            data,
+            data: NonNull::new(data),
             capacity,
             len,
         })
     }
 
     /// Fails, and tells the caller the size, unless `needed` bytes fit.
-    pub(crate) fn require(&self, needed: usize) -> Result<()> {
-        if self.capacity < needed {
-            return Err(self.ask_for(needed));
-        }
-        Ok(())
+    pub(crate) fn require(&self, needed: usize) -> Result<NonNull<u8>> {
+        let room = self.data.filter(|_| self.capacity >= needed);
+        room.ok_or_else(|| self.ask_for(needed))
     }
 
     /// [`Self::require`] for a call with two outputs: if either is short, both tell their size.
@@ -161,16 +159,17 @@ impl Buffer {
         Err(failure)
     }
 
+    /// Never asks for 0 bytes, for which `malloc` may return NULL, which would only ask again.
     fn ask_for(&self, needed: usize) -> Failure {
-        self.len.set(needed);
+        self.len.set(needed.max(1));
         TOO_SMALL
     }
 
     /// Copies a finished result in.
     pub(crate) fn copy(self, result: &[u8]) -> Result<()> {
-        self.require(result.len())?;
+        let data = self.require(result.len())?;
         // SAFETY: the buffer is writable for at least that many bytes, and `copy` allows overlap.
-        unsafe { ptr::copy(result.as_ptr(), self.data.as_ptr(), result.len()) };
+        unsafe { ptr::copy(result.as_ptr(), data.as_ptr(), result.len()) };
         self.len.set(result.len());
         Ok(())
     }
@@ -182,8 +181,8 @@ impl Buffer {
         inputs: &[&[u8]],
         write: impl FnOnce(&mut [u8]) -> pqhybrid::Result<usize>,
     ) -> Result<()> {
-        self.require(needed)?;
-        let start = self.data.addr().get();
+        let data = self.require(needed)?;
+        let start = data.addr().get();
         let overlaps = |input: &&[u8]| {
             let other = input.as_ptr().addr();
             start.max(other) < start.saturating_add(needed).min(other + input.len())
@@ -196,8 +195,8 @@ impl Buffer {
         // SAFETY: the buffer is writable for `needed` bytes, no input aliases them, and zeroing
         // initialises them.
         let mut lent = ClearOnDrop(unsafe {
-            self.data.write_bytes(0, needed);
-            slice::from_raw_parts_mut(self.data.as_ptr(), needed)
+            data.write_bytes(0, needed);
+            slice::from_raw_parts_mut(data.as_ptr(), needed)
         });
         self.len.set(write(lent.0)?);
         lent.0 = &mut [];

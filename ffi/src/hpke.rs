@@ -2,8 +2,8 @@
 
 use std::ffi::{CStr, c_char};
 use std::str::FromStr;
-use std::sync::LazyLock;
 
+use once_cell::race::OnceBox;
 use pqhybrid::{DecapsulationKey, EncapsulationKey, SecretBytes, hpke};
 
 use crate::algorithm::size;
@@ -46,8 +46,8 @@ fn named<T: Default + FromStr<Err = pqhybrid::Error>>(name: Option<&CStr>) -> Re
 /// Base mode with HKDF-SHA256 and AES-256-GCM. Never freed.
 #[unsafe(no_mangle)]
 pub extern "C" fn pqh_hpke_options_default() -> &'static HpkeOptions {
-    static DEFAULT: LazyLock<HpkeOptions> = LazyLock::new(HpkeOptions::default);
-    &DEFAULT
+    static DEFAULT: OnceBox<HpkeOptions> = OnceBox::new();
+    DEFAULT.get_or_init(Box::default)
 }
 
 /// Chooses a suite and a mode. `kdf` is a name such as "HKDF-SHA384" and `aead` one such as

@@ -38,7 +38,8 @@ pub unsafe extern "C" fn pqh_keyring_sign(
 }
 
 /// Returns PQH_OK only if a key that the policy allows made the signature. `index` may be NULL;
-/// otherwise it receives that key's index. As in pqh_verify, the context comes before the signature.
+/// otherwise it receives that key's index, or SIZE_MAX after a failure. As in pqh_verify, the
+/// context comes before the signature.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pqh_keyring_verify(
@@ -63,6 +64,7 @@ pub unsafe extern "C" fn pqh_keyring_verify(
         )
     };
     guard_with(detail, || {
+        let index = index.inspect(|index| index.set(usize::MAX));
         let ring = &given(ring)?.0;
         let matched = ring.verify(msg?, sig?, ctx?)?.fingerprint();
         if let Ok(index) = index {

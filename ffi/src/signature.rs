@@ -66,7 +66,8 @@ pub unsafe extern "C" fn pqh_verify(
     })
 }
 
-/// Signs a digest that you computed with the hash in the algorithm's name. ECDSA only.
+/// Signs a digest of 32, 48 or 64 bytes. ECDSA only. pqh_verify accepts the signature only if
+/// you used the hash in the algorithm's name.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pqh_sign_digest(

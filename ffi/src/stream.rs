@@ -76,6 +76,7 @@ pub unsafe extern "C" fn pqh_signer_finish(
     let sig = unsafe { Buffer::new(sig, sig_cap, sig_len) };
     guard(|| {
         let (signer, sig) = (given(signer)?, sig?);
+        signer.state.as_ref().ok_or(ENDED)?;
         sig.require(signer.max_signature_len)?;
         sig.copy(&signer.state.take().ok_or(ENDED)?.finish()?)
     })

@@ -11,6 +11,7 @@ static void a_failed_update_ends_the_stream(void) {
     OK(pqh_signer_new(keys.private_key, NULL, 0, &signer, NULL));
     EXPECT(PQH_ERR_NULL_POINTER, pqh_signer_update(signer, NULL, 5));
     EXPECT(PQH_ERR_INVALID_INPUT, pqh_signer_finish(signer, OUT(sig)));
+    EXPECT(PQH_ERR_INVALID_INPUT, pqh_signer_finish(signer, NULL, 0, &sig.len));
 
     OK(pqh_sign(keys.private_key, NULL, 0, NULL, 0, sig.data, 4096, &sig.len));
     OK(pqh_verifier_new(keys.public_key, NULL, 0, &verifier, NULL));
@@ -29,6 +30,37 @@ static void a_signer_outlives_its_key_and_a_size_query(void) {
     blob sig = blob_new(len);
     OK(pqh_signer_finish(signer, OUT(sig)));
     OK(pqh_verify(keys.public_key, TEXT("message"), TEXT("context"), IN(sig)));
+}
+
+static void a_size_query_does_not_consume_an_empty_message(void) {
+    pair keys = pair_new(alg_named("X-Wing"));
+    const pqh_hpke_options *options = pqh_hpke_options_default();
+    pqh_hpke_sender *sender;
+    pqh_hpke_recipient *recipient;
+    blob enc = blob_new(4096), sealed = blob_new(16);
+    size_t len;
+    OK(pqh_hpke_sender_new(keys.public_key, options, NULL, 0, OUT(enc), &sender, NULL));
+    OK(pqh_hpke_recipient_new(keys.private_key, options, NULL, 0, IN(enc), &recipient, NULL));
+    OK(pqh_hpke_sender_seal(sender, NULL, 0, NULL, 0, OUT(sealed)));
+
+    EXPECT(PQH_ERR_BUFFER_TOO_SMALL,
+           pqh_hpke_recipient_open(recipient, IN(sealed), NULL, 0, NULL, 0, &len));
+    blob opened = blob_new(len);
+    OK(pqh_hpke_recipient_open(recipient, IN(sealed), NULL, 0, OUT(opened)));
+    CHECK(opened.len == 0);
+}
+
+static void a_bad_signature_names_no_key(void) {
+    pqh_policy *policy;
+    pqh_keyring *ring;
+    uint8_t sig[64] = {0};
+    size_t index;
+    const char *text = "[signature]\nuse = 'Ed25519'";
+    OK(pqh_policy_parse(text, strlen(text), &policy, NULL));
+    OK(pqh_keyring_generate(policy, &ring, NULL));
+    EXPECT(PQH_ERR_INVALID_SIGNATURE,
+           pqh_keyring_verify(ring, TEXT("message"), NULL, 0, sig, sizeof sig, &index, NULL));
+    CHECK(index == SIZE_MAX);
 }
 
 static void a_context_is_never_dropped(void) {
@@ -89,6 +121,8 @@ static void every_status_has_its_own_message(void) {
 int main(void) {
     a_failed_update_ends_the_stream();
     a_signer_outlives_its_key_and_a_size_query();
+    a_size_query_does_not_consume_an_empty_message();
+    a_bad_signature_names_no_key();
     a_context_is_never_dropped();
     overlap_is_refused_and_a_forgery_leaves_no_plaintext();
     either_short_buffer_reports_both_sizes();

@@ -140,6 +140,8 @@ def result_argument(kind, name):
         argument.after = f"{target.rstrip(' *')}_free({name}_result);"
     if name == "detail":
         argument.cleared = "pqh_bytes_len(detail_result) > 0"
+    if name == "index":
+        argument.cleared = "index_result == SIZE_MAX"
     return argument
 
 

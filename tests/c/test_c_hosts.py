@@ -52,6 +52,12 @@ def test_forked_children_all_differ(tmp_path):
     assert {what: len(values) for what, values in drawn.items()} == dict.fromkeys(drawn, 9)
 
 
+def test_a_fork_during_the_first_use_does_not_hang(tmp_path):
+    executable = build(tmp_path, "fork_first_use")
+    for delay in range(0, 10_000, 200):
+        run(executable, delay)
+
+
 def test_dlopen_and_dlclose_with_threads(tmp_path):
     flags = [*C_FLAGS, *pkg_config("--cflags", "pqhybrid"), "-pthread"]
     run("cc", *flags, HERE / "dlopen.c", "-ldl", cwd=tmp_path)
