@@ -240,6 +240,36 @@ static void bad_signature_calls(void) {
     CHECK(EVP_DigestSignUpdate(stream, message, 5) == 1);
     REFUSED(EVP_PKEY_CTX_set_params(inner, late));
     REFUSED(EVP_DigestSignFinal(stream, signature, &len));
+    /* Nor does starting again without a key forget the refusal. */
+    REFUSED(EVP_DigestSignInit_ex(stream, NULL, NULL, NULL, OURS, NULL, NULL));
+
+    /* After a short buffer, a retry fails or signs the message once. */
+    stream = EVP_MD_CTX_new();
+    CHECK(EVP_DigestSignInit_ex(stream, NULL, NULL, NULL, OURS, key, NULL) == 1);
+    CHECK(EVP_DigestSignUpdate(stream, message, 5) == 1);
+    REFUSED(EVP_DigestSign(stream, signature, &(size_t){10}, message + 5, 5));
+    len = sizeof signature;
+    if (EVP_DigestSign(stream, signature, &len, message + 5, 5) == 1) {
+        CHECK(EVP_PKEY_verify_init(plain) == 1);
+        CHECK(EVP_PKEY_verify(plain, signature, len, message, 10) == 1);
+    }
+    ERR_clear_error();
+}
+
+static void odd_key_calls(void) {
+    unsigned char seed[64] = {0};
+    size_t len;
+    EVP_PKEY *first = NULL, *second = NULL, *typed = EVP_PKEY_new();
+    OSSL_PARAM seeded[] = {OSSL_PARAM_octet_string("seed", seed, sizeof seed), OSSL_PARAM_END};
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_name(NULL, "ML-KEM-768", OURS);
+    CHECK(EVP_PKEY_keygen_init(context) == 1 && EVP_PKEY_CTX_set_params(context, seeded) == 1);
+    CHECK(EVP_PKEY_keygen(context, &first) == 1 && EVP_PKEY_keygen(context, &second) == 1);
+    CHECK(EVP_PKEY_eq(first, second) == 0);
+
+    /* A type with no key data behind it. */
+    CHECK(EVP_PKEY_set_type_by_keymgmt(typed, EVP_KEYMGMT_fetch(NULL, "X-Wing", OURS)) == 1);
+    CHECK(EVP_PKEY_get_octet_string_param(typed, "pub", seed, sizeof seed, &len) == 0);
+    CHECK(EVP_PKEY_set1_encoded_public_key(typed, seed, sizeof seed) <= 0);
 }
 
 static void bad_key_calls(void) {
@@ -299,6 +329,7 @@ int main(int count, char **arguments) {
         CHECK(!strcmp(scenario, "bad-calls"));
         bad_signature_calls();
         bad_key_calls();
+        odd_key_calls();
     }
     return 0;
 }

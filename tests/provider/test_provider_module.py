@@ -1,6 +1,7 @@
 """The module as libcrypto sees it: linkage, configuration, the EVP calls and memory."""
 
 import re
+from pathlib import Path
 
 import pytest
 import support
@@ -70,6 +71,14 @@ def test_a_bad_setting_stops_tls_and_names_the_cause(release, tmp_path, setting,
     openssl = OpenSSL(release, tmp_path, settings=setting)
     assert "status: inactive" in openssl("list", "-providers").stdout
     assert message in openssl.refuses("ciphers")
+
+
+def test_a_clash_of_oids_stops_tls_and_names_the_cause(release, tmp_path):
+    clash = "[oids]\nMLDSA65-Ed25519-SHA512 = 2.16.840.1.114027.80.9.1.11"
+    openssl = OpenSSL(release, tmp_path, settings=clash)
+    config = Path(openssl.env["OPENSSL_CONF"])
+    config.write_text(config.read_text().replace("[init]", "[init]\noid_section = oids"))
+    assert 'OID of "MLDSA65-Ed25519-SHA512"' in openssl.refuses("ciphers")
 
 
 @pytest.mark.parametrize("order", ORDERS)

@@ -128,7 +128,10 @@ impl Host {
         match unsafe { (self.obj_create)(self.handle, oid.as_ptr(), name.as_ptr(), name.as_ptr()) }
         {
             1 => Ok(()),
-            _ => Err(Reason::Internal.with(format!("OpenSSL refused the OID of {name:?}"))),
+            _ => Err(Reason::Configuration.with(format!(
+                "OpenSSL refused the OID of {name:?}; does an oid_section or another provider \
+                 give that name another?"
+            ))),
         }
     }
 

@@ -65,7 +65,8 @@ extern "C" fn decapsulate_init(context: &mut Context, key: &Key, params: Params<
     })
 }
 
-/// The KEM calls pass a buffer's capacity in, and take its length out, through one pointer.
+/// The KEM calls pass a buffer's capacity in, and take its length out, through one pointer. The
+/// manual of 3.0 promises no capacity, so ours asks for it: a length left at 0 is refused.
 ///
 /// # Safety
 ///
@@ -88,7 +89,7 @@ unsafe extern "C" fn encapsulate(
     secret: *mut u8,
     secret_len: Option<&mut usize>,
 ) -> c_int {
-    // SAFETY: the host passes each buffer with its size.
+    // SAFETY: the caller has set each length to its buffer's size, or by a size query.
     let (ciphertext, secret) = unsafe {
         (
             output(ciphertext, ciphertext_len),
@@ -120,7 +121,7 @@ unsafe extern "C" fn decapsulate(
     ciphertext: *const u8,
     ciphertext_len: usize,
 ) -> c_int {
-    // SAFETY: the host passes each buffer with its size.
+    // SAFETY: the caller has set each length to its buffer's size, or by a size query.
     let (secret, ciphertext) = unsafe {
         (
             output(secret, secret_len),

@@ -73,16 +73,19 @@ pub extern "C" fn set_template() -> c_int {
     1
 }
 
-pub extern "C" fn generate(generator: &Generator) -> Option<Box<Key>> {
+pub extern "C" fn generate(generator: &mut Generator) -> Option<Box<Key>> {
     let empty = &generator.empty;
     empty.provider.host.object(|| {
         // A TLS server asks for parameters alone, and then sets the client's share.
         if !generator.selection.key_material() {
             return Ok(empty.clone());
         }
-        Ok(empty.with_private(match &generator.seed {
+        let key = match &generator.seed {
             Some(seed) => PrivateKey::from_raw(empty.algorithm, seed)?,
             None => PrivateKey::generate(empty.algorithm)?,
-        }))
+        };
+        // A seed makes one key, as in OpenSSL's own ML-KEM.
+        generator.seed = None;
+        Ok(empty.with_private(key))
     })
 }

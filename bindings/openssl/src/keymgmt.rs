@@ -141,7 +141,8 @@ extern "C" fn part_types(selection: Selection) -> Params<'static> {
     }
 }
 
-extern "C" fn get_params(key: &Key, mut requests: Requests<'_>) -> c_int {
+extern "C" fn get_params(key: Option<&Key>, mut requests: Requests<'_>) -> c_int {
+    let Some(key) = key else { return 0 };
     key.provider
         .host
         .status(|| requests.try_for_each(|request| answer(key, request)))
@@ -185,7 +186,8 @@ extern "C" fn gettable_params() -> Params<'static> {
 }
 
 /// This is where a TLS server receives the client's share; a failure here becomes an alert.
-extern "C" fn set_params(key: &mut Key, params: Params<'_>) -> c_int {
+extern "C" fn set_params(key: Option<&mut Key>, params: Params<'_>) -> c_int {
+    let Some(key) = key else { return 0 };
     let provider = key.provider;
     provider.host.status(|| {
         for param in params.filter(|param| param.name() == b"encoded-pub-key") {

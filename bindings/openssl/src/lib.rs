@@ -44,7 +44,7 @@ pub unsafe extern "C" fn OSSL_provider_init(
         return 0;
     };
     host.status(|| {
-        *context = Box::into_raw(Box::new(Provider::load(host)?)).cast();
+        *context = Box::into_raw(Box::new(Provider::load(host))).cast();
         *functions = provider::FUNCTIONS.as_ptr().cast();
         Ok(())
     })

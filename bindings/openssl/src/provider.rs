@@ -15,7 +15,7 @@ use crate::tls;
 pub struct Provider {
     pub host: Host,
     pub config: Config,
-    /// Why the settings were refused. OpenSSL would hide a failed load and go on with classical
+    /// Why the provider cannot work. OpenSSL would hide a failed load and go on with classical
     /// groups, so we load all the same, offer nothing, and fail every TLS context with this.
     pub refusal: Option<Failure>,
     /// The host's major and minor version.
@@ -24,21 +24,29 @@ pub struct Provider {
 }
 
 impl Provider {
-    pub fn load(host: Host) -> Result<Self> {
-        let setting = |name| host.setting(name).map(Option::unwrap_or_default);
-        let parsed = Config::parse(&setting(c"extra-algorithms")?, &setting(c"tls-signatures")?);
-        let refusal = parsed.as_ref().err().cloned();
-        let config = parsed.unwrap_or_default();
-        let provider = Self {
+    pub fn load(host: Host) -> Self {
+        let empty = |refusal| Self {
             host,
-            version: parse_version(&setting(c"openssl-version")?)
-                .ok_or_else(|| Reason::Unsupported.with("OpenSSL's version is unreadable"))?,
-            tables: Tables::new(&config.algorithms)?,
-            config,
+            config: Config::default(),
             refusal,
+            version: (0, 0),
+            tables: Tables::default(),
         };
-        provider.register_oids()?;
-        Ok(provider)
+        let mut provider = empty(None);
+        match provider.configure() {
+            Ok(()) => provider,
+            Err(failure) => empty(Some(failure)),
+        }
+    }
+
+    fn configure(&mut self) -> Result<()> {
+        let host = self.host;
+        let setting = |name| host.setting(name).map(Option::unwrap_or_default);
+        self.config = Config::parse(&setting(c"extra-algorithms")?, &setting(c"tls-signatures")?)?;
+        self.version = parse_version(&setting(c"openssl-version")?)
+            .ok_or_else(|| Reason::Unsupported.with("OpenSSL's version is unreadable"))?;
+        self.tables = Tables::new(&self.config.algorithms)?;
+        self.register_oids()
     }
 
     fn register_oids(&self) -> Result<()> {

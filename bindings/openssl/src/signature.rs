@@ -54,7 +54,7 @@ struct Context {
 }
 
 fn not_initialised() -> Failure {
-    Reason::InvalidArgument.with("the operation has no key")
+    Reason::InvalidArgument.with("the operation has no key, or has refused an option")
 }
 
 impl Context {
@@ -65,19 +65,17 @@ impl Context {
         digest: &[u8],
         params: Params<'_>,
     ) -> Result<()> {
-        self.message = Message::Broken;
-        if let Some(role) = role? {
-            self.role = Some(role);
-        }
-        self.check_digest(digest)?;
+        let earlier = self.role.take();
+        let role = role?.or(earlier).ok_or_else(not_initialised)?;
+        self.check_digest(&role, digest)?;
+        self.role = Some(role);
         self.message = Message::NotStarted;
         self.apply(params)
     }
 
     /// Accepting a digest that we do not apply would sign something else than was asked for. The
     /// exception is the nominal one, which an old host passes when it verifies a certificate.
-    fn check_digest(&self, digest: &[u8]) -> Result<()> {
-        let role = self.role.as_ref().ok_or_else(not_initialised)?;
+    fn check_digest(&self, role: &Role, digest: &[u8]) -> Result<()> {
         let is_nominal = || {
             let mut names = self
                 .provider
@@ -95,11 +93,11 @@ impl Context {
         )))
     }
 
-    /// A refused option breaks the operation, for the sake of callers who do not check.
+    /// A refused option takes the key away, for the sake of callers who do not check.
     fn apply(&mut self, mut params: Params<'_>) -> Result<()> {
         params
             .try_for_each(|param| self.apply_one(param))
-            .inspect_err(|_| self.message = Message::Broken)
+            .inspect_err(|_| self.role = None)
     }
 
     fn apply_one(&mut self, param: &Param<'_>) -> Result<()> {
@@ -132,10 +130,13 @@ impl Context {
     fn sign(&mut self, output: Output<'_>, rest: &[u8]) -> c_int {
         self.provider.host.status(|| {
             let role = self.role.as_ref().ok_or_else(not_initialised)?;
+            let size = role.algorithm().max_signature_len().unwrap_or(0);
             if output.is_size_query() {
-                output.report(role.algorithm().max_signature_len().unwrap_or(0));
+                output.report(size);
                 return Ok(());
             }
+            // Checked first, or a retry with more room would take in `rest` twice.
+            output.require(size)?;
             output.write(&self.message.sign(role, &self.context_string, rest)?)
         })
     }
