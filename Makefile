@@ -4,6 +4,7 @@ PREFIX ?= /usr/local
 PROFILE ?= release
 CARGO ?= cargo
 PYTHON ?= python3
+DIST ?= $(CURDIR)/dist
 
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 export CARGO_TARGET_DIR ?= $(CURDIR)/target

@@ -1,7 +1,6 @@
 # The Debian package: library, header, provider and command.
 # It has no script and nothing under /etc, so installing it changes no OpenSSL configuration.
 
-DIST ?= $(CURDIR)/dist
 DEB_MAINTAINER ?= The pqhybrid project
 DEB_WORK := $(OUT)/deb
 DEB_ROOT := $(DEB_WORK)/debian/pqhybrid

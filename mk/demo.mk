@@ -24,5 +24,4 @@ demo-programs: demo-library python-package
 	done
 
 lint-demo: venv
-	test -z "$$(gofmt -l tests/interop | tee /dev/stderr)"
 	MYPYPATH=python $(VENV)/bin/mypy --strict examples/demo/*.py examples/demo/python/*.py

@@ -1,7 +1,6 @@
 # The jar for Kotlin and Java. It is no part of `make build`, which needs no JDK.
 
 MVN ?= mvn
-DIST ?= dist
 JVM_WORK := $(TARGET)/jvm
 JVM_LIBRARY := $(OUT)/libpqhybrid_jvm.so
 # Where JNA looks inside a jar.

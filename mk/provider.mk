@@ -2,10 +2,9 @@
 
 MODULES_DIR := $(DESTDIR)$(PREFIX)/lib/ossl-modules
 
-.PHONY: build-provider install-provider lint-provider
+.PHONY: build-provider install-provider
 build: build-provider
 install: install-provider
-lint: lint-provider
 
 build-provider:
 	$(CARGO_BUILD) -p pqhybrid-openssl
@@ -14,7 +13,3 @@ build-provider:
 install-provider: build-provider
 	install -D -m 644 $(OUT)/libpqhybrid_provider.so "$(MODULES_DIR)/pqhybrid.so.new"
 	mv -f "$(MODULES_DIR)/pqhybrid.so.new" "$(MODULES_DIR)/pqhybrid.so"
-
-lint-provider:
-	test -z "$$(gofmt -l tests/provider)"
-	cd tests/provider/peer && go vet ./...

@@ -22,8 +22,6 @@ stage-python: python-package venv
 	echo 'import os, sys; sys.path.append(os.environ.get("PQHYBRID_STAGE", "$(STAGE)") + "/lib/python")' \
 		> "$$($(VENV)/bin/python -c 'import site; print(site.getsitepackages()[0])')/pqhybrid-stage.pth"
 
-DIST ?= dist
-
 # Zig links against glibc 2.17, whatever the host has.
 wheel: venv
 	rm -f $(DIST)/pqhybrid-*.whl $(DIST)/pqhybrid-*.tar.gz
