@@ -1,6 +1,8 @@
 //! `tls probe`: which key exchanges a server takes.
 
+mod greeting;
 mod offer;
+mod starttls;
 
 use std::io;
 use std::net::{SocketAddr, TcpStream, ToSocketAddrs};
@@ -26,6 +28,9 @@ pub struct Probe {
     /// The name to ask for (SNI), if it is not HOST
     #[arg(long, value_name = "NAME")]
     servername: Option<String>,
+    /// Ask for TLS in this protocol first, on a port that starts in plain text
+    #[arg(long, value_name = "PROTOCOL", ignore_case = true)]
+    starttls: Option<starttls::Protocol>,
     /// Also fail if the server takes a classical key exchange
     #[arg(long)]
     require_pq: bool,
@@ -106,7 +111,15 @@ impl Probe {
                 Ok,
             );
             stream
-                .and_then(|stream| offer.make(name.clone(), &mut Timed { stream, deadline }))
+                .and_then(|stream| {
+                    let mut socket = Timed { stream, deadline };
+                    if let Some(protocol) = self.starttls {
+                        protocol.start_tls(&mut socket).map_err(|error| {
+                            io::Error::other(format!("no TLS after {protocol}: {error}"))
+                        })?;
+                    }
+                    offer.make(name.clone(), &mut socket)
+                })
                 .map_err(|error| Failure::check(error.to_string()))
                 .about(format!("{address}, offering {what}"))
         };
