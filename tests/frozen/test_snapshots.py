@@ -7,8 +7,10 @@ import inspect
 from pathlib import Path
 
 import pqhybrid
+import pytest
 
 HERE = Path(__file__).parent
+CODE_POINT = " has the TLS code point "
 
 
 def snapshot(name):
@@ -59,9 +61,27 @@ def registry():
         yield from (f"{row.name} is also {alias}" for alias in row.aliases)
 
 
+def completed(lines):
+    """The registry's lines, with each `NAME has the TLS code point NUMBER` written into the
+    line of that algorithm, which must have had none."""
+    rows = [line.split(" ") for line in lines if CODE_POINT not in line]
+    for name, number in (line.split(CODE_POINT) for line in lines if CODE_POINT in line):
+        (row,) = (row for row in rows if row[0] == name and row[1] != "is")
+        assert row[3] == "None", f"{name} has a TLS code point already"
+        row[3] = str(int(number, 0))
+    return sorted(map(" ".join, rows))
+
+
 def test_the_python_api():
     assert python_api() == snapshot("python.txt")
 
 
 def test_the_registry():
-    assert sorted(registry()) == snapshot("registry.txt")
+    assert sorted(registry()) == completed(snapshot("registry.txt"))
+
+
+def test_a_code_point_is_given_once():
+    lines = ["A is also B", "A signature 1.2 None None 32", "A has the TLS code point 0x0911"]
+    assert completed(lines) == ["A is also B", "A signature 1.2 2321 None 32"]
+    with pytest.raises(AssertionError, match="already"):
+        completed([*lines, "A has the TLS code point 2322"])
