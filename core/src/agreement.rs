@@ -1,8 +1,8 @@
 //! Diffie-Hellman on X25519, P-256 and P-384: alone, and as the classical half of a KEM.
 
-use crate::algorithm::parameters::{Curve, NistCurve};
 use crate::engine::{self, nist_curves};
-use crate::random::Random;
+use crate::parameters::{Curve, NistCurve};
+use crate::sys::random::Random;
 use crate::{ErrorKind, Result, SecretBytes};
 
 pub(crate) struct Public {

@@ -3,9 +3,9 @@
 //!
 //! Both directions are as strict as verification.
 
-use crate::algorithm::Scheme;
-use crate::algorithm::parameters::NistCurve;
 use crate::engine::nist_curves;
+use crate::parameters::NistCurve;
+use crate::registry::Scheme;
 use crate::signature::{self, classical::Classical};
 use crate::{Algorithm, Error, ErrorKind, Result};
 

@@ -6,10 +6,26 @@ use std::fmt;
 /// The result of every fallible call.
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// What went wrong, for programs. The bindings have one status or exception for each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ErrorKind {
+/// One list makes both the type and [`ErrorKind::all`], so that they cannot disagree.
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $kind:ident,)*) => {
+        /// What went wrong, for programs. The bindings have one status or exception for each.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum ErrorKind {
+            $($(#[$doc])* $kind,)*
+        }
+
+        impl ErrorKind {
+            /// Every kind. A later release may add to the end.
+            pub fn all() -> &'static [Self] {
+                &[$(Self::$kind),*]
+            }
+        }
+    };
+}
+
+kinds! {
     /// No algorithm has this name.
     UnknownAlgorithm,
     /// A key or algorithm of another role: public for private, KEM for signature.

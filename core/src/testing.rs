@@ -7,7 +7,7 @@ use serde_json::Value;
 use shake::digest::{ExtendableOutput, Update, XofReader};
 use shake::{Shake128, Shake128Reader};
 
-use crate::random::Random;
+use crate::sys::random::Random;
 use crate::{ErrorKind, Result};
 
 /// The vector file `name`. Its absence is a named skip for a user and a failure in CI.

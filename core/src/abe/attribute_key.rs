@@ -9,7 +9,8 @@ use super::BK_LABEL;
 use super::attributes::Attributes;
 use super::wire::{Parsed, Reader, Writer, matrix_len, read_all, read_key, require};
 use crate::engine::pairing::{FixedBase, G1, G2};
-use crate::{Result, SecretBytes, stack};
+use crate::sys::stack;
+use crate::{Result, SecretBytes};
 
 /// A key for a set of attributes, which decrypts whatever has a policy that they satisfy.
 ///

@@ -10,7 +10,8 @@ use super::ciphertext::{Ciphertext, plaintext_len};
 use super::envelope::{self, Mask};
 use super::matrix::{add, scale};
 use crate::engine::pairing::{G1, Gt, Scalar};
-use crate::{Error, Result, SecretBytes, stack};
+use crate::sys::stack;
+use crate::{Error, Result, SecretBytes};
 
 /// What [`AttributeKey::audit`] finds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -12,7 +12,7 @@ use super::matrix::{Secret, random_column};
 use super::wire::{Parsed, Reader, Writer, read_all, require};
 use crate::Result;
 use crate::engine::pairing::{Element, Scalar};
-use crate::random::Random;
+use crate::sys::random::Random;
 
 const GATE_LEN: usize = 7;
 const NOT_A_TREE: &str = "its gates do not form a tree";

@@ -13,8 +13,9 @@ use super::matrix::{
 use super::wire::{Writer, matrix_len, read_key, require};
 use super::{AttributeKey, BK_LABEL, PublicKey};
 use crate::engine::pairing::{FixedBase, G1, G2, Gt, Scalar, Scale};
-use crate::random::{self, Random, System};
-use crate::{ErrorKind, Result, SecretBytes, stack};
+use crate::sys::random::{self, Random, System};
+use crate::sys::stack;
+use crate::{ErrorKind, Result, SecretBytes};
 
 const PRF_KEY_LEN: usize = 16;
 const ENCODED_LEN: usize = matrix_len::<Scalar>(6)

@@ -7,7 +7,7 @@ use zeroize::Zeroizing;
 
 use crate::Result;
 use crate::engine::pairing::{Scalar, Scale};
-use crate::random::{self, Random};
+use crate::sys::random::{self, Random};
 
 /// A column of secret scalars.
 pub(super) type Secret<const N: usize> = Zeroizing<[Scalar; N]>;

@@ -9,7 +9,8 @@ use super::attributes::Attributes;
 use super::ciphertext::Ciphertext;
 use super::formula::Formula;
 use super::{MAX_POLICY_LEN, parser, printer};
-use crate::{Error, ErrorKind, Result, stack};
+use crate::sys::stack;
+use crate::{Error, ErrorKind, Result};
 
 /// Who may decrypt: `label: value` conditions joined by `and`, `or`, `not` and parentheses.
 ///

@@ -14,9 +14,10 @@ use super::hashes::LabelCache;
 use super::matrix::{add, random_column, scale, times};
 use super::wire::{Writer, matrix_len, read_key};
 use super::{BK_LABEL, Policy};
+use crate::Result;
 use crate::engine::pairing::{FixedBase, G1, G2, Gt, Scalar};
-use crate::random::{self, Random, System};
-use crate::{Result, stack};
+use crate::sys::random::{self, Random, System};
+use crate::sys::stack;
 
 const ENCODED_LEN: usize = matrix_len::<G2>(8) + matrix_len::<G1>(6) + matrix_len::<Gt>(2);
 

@@ -5,8 +5,8 @@ use aws_lc_rs::signature::{self, KeyPair, ParsedPublicKey};
 use aws_lc_rs::{agreement, digest};
 
 use super::{BAD_POINT, FAULT};
-use crate::algorithm::parameters::{Curve, MlDsa, NistCurve, Sha2};
-use crate::random::Random;
+use crate::parameters::{Curve, MlDsa, NistCurve, Sha2};
+use crate::sys::random::Random;
 use crate::{Error, Result, SecretBytes};
 
 pub(crate) const NAME: &str = "aws-lc";

@@ -2,7 +2,7 @@
 
 use super::hash::{Hasher, Shake256};
 use super::{aws_lc, external_mu, lattice_kem, nist_curves, portable};
-use crate::algorithm::parameters::{Curve, LatticeKem, MlDsa, NistCurve, Sha2};
+use crate::parameters::{Curve, LatticeKem, MlDsa, NistCurve, Sha2};
 use crate::testing::Seeded;
 
 const ROUNDS: usize = 40;

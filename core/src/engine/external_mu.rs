@@ -4,8 +4,8 @@ use ml_dsa::{ExpandedSigningKey, MlDsa44, MlDsa65, MlDsa87, MlDsaParams, Signatu
 
 use super::FAULT;
 use crate::Result;
-use crate::algorithm::parameters::MlDsa;
-use crate::random::{Random, draw};
+use crate::parameters::MlDsa;
+use crate::sys::random::{Random, draw};
 
 pub(crate) const MU_LEN: usize = 64;
 

@@ -6,7 +6,7 @@ use shake::digest::{ExtendableOutput, Update};
 use zeroize::Zeroize;
 
 use super::FAULT;
-use crate::algorithm::parameters::Sha2;
+use crate::parameters::Sha2;
 use crate::{Result, SecretBytes};
 
 /// Not AWS-LC's, whose SHA-512 is a fifth slower on AMD processors.

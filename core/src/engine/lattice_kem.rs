@@ -4,7 +4,7 @@ use libcrux_ml_kem::{MlKemCiphertext, MlKemPrivateKey, MlKemPublicKey};
 use zeroize::Zeroizing;
 
 use super::FAULT;
-use crate::algorithm::parameters::LatticeKem;
+use crate::parameters::LatticeKem;
 use crate::{Result, SecretBytes};
 
 pub(crate) type SharedSecret = Zeroizing<[u8; LatticeKem::SECRET_LEN]>;

@@ -13,14 +13,11 @@ pub(crate) mod external_mu;
 pub(crate) mod hash;
 pub(crate) mod hpke_kdf;
 pub(crate) mod lattice_kem;
-#[cfg(all(test, target_arch = "x86_64"))]
-pub(crate) mod memcheck;
 pub(crate) mod nist_curves;
 #[cfg(any(test, not(feature = "aws-lc")))]
 mod portable;
 pub(crate) mod scrypt;
 pub(crate) mod slh_dsa;
-pub(crate) mod thread_stack;
 pub(crate) mod wiped;
 
 pub(crate) mod pairing;

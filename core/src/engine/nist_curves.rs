@@ -2,7 +2,7 @@
 
 use p256::elliptic_curve::sec1::ToSec1Point;
 
-use crate::algorithm::parameters::NistCurve;
+use crate::parameters::NistCurve;
 
 macro_rules! with_curve {
     ($curve:expr, $module:ident => $body:expr) => {

@@ -7,8 +7,8 @@ use zeroize::Zeroize;
 
 use super::nist_curves::with_curve;
 use super::{BAD_POINT, FAULT};
-use crate::algorithm::parameters::{Curve, MlDsa, NistCurve};
-use crate::random::{Random, draw};
+use crate::parameters::{Curve, MlDsa, NistCurve};
+use crate::sys::random::{Random, draw};
 use crate::{ErrorKind, Result, SecretBytes};
 
 pub(crate) const NAME: &str = "portable";

@@ -4,7 +4,7 @@ use slh_dsa::{ParameterSet, Signature, SigningKey, VerifyingKey};
 use zeroize::Zeroize;
 
 use super::FAULT;
-use crate::algorithm::parameters::{SlhDsa, SlhHash, SlhSize};
+use crate::parameters::{SlhDsa, SlhHash, SlhSize};
 use crate::{Result, SecretBytes};
 
 macro_rules! with_set {

@@ -5,7 +5,7 @@ use std::fmt;
 use super::schedule::Schedule;
 use super::{Options, TAG_LEN, check_plaintext_len, kem_of, output};
 use crate::engine::aead::{Key, NONCE_LEN};
-use crate::random::{Random, System};
+use crate::sys::random::{Random, System};
 use crate::{DecapsulationKey, EncapsulationKey, Error, ErrorKind, Result, SecretBytes};
 
 /// The sending end of a context: many messages under one encapsulation.

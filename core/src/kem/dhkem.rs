@@ -1,9 +1,9 @@
 //! DHKEM, from RFC 9180 section 4.1.
 
 use crate::agreement::{Private, Public};
-use crate::algorithm::parameters::{Curve, NistCurve, Sha2};
 use crate::engine::hash;
-use crate::random::Random;
+use crate::parameters::{Curve, NistCurve, Sha2};
+use crate::sys::random::Random;
 use crate::{Result, SecretBytes};
 
 pub(crate) const fn id(curve: Curve) -> u16 {

@@ -1,10 +1,10 @@
 //! A lattice KEM joined with Diffie-Hellman: X-Wing, the composite KEMs and the TLS groups.
 
 use super::lattice;
-use crate::algorithm::parameters::{Curve, LatticeKem};
-use crate::encoding::ec_private_key;
 use crate::engine::hash::{Shake256, sha3_256};
-use crate::random::Random;
+use crate::key::file::ec_private_key;
+use crate::parameters::{Curve, LatticeKem};
+use crate::sys::random::Random;
 use crate::{ErrorKind, Result, SecretBytes, agreement};
 
 pub(crate) const X_WING_LABEL: &[u8] = br"\.//^\";

@@ -2,9 +2,9 @@
 
 use subtle::ConstantTimeEq;
 
-use crate::algorithm::parameters::LatticeKem;
 use crate::engine::lattice_kem::{self, SharedSecret, constructors};
-use crate::random::{Random, System, draw};
+use crate::parameters::LatticeKem;
+use crate::sys::random::{Random, System, draw};
 use crate::{Error, ErrorKind, Result, SecretBytes};
 
 pub(crate) struct Public(Box<dyn lattice_kem::Public>);

@@ -4,8 +4,8 @@ pub(crate) mod dhkem;
 pub(crate) mod hybrid;
 mod lattice;
 
-use crate::algorithm::parameters::{Curve, LatticeKem};
-use crate::random::Random;
+use crate::parameters::{Curve, LatticeKem};
+use crate::sys::random::Random;
 use crate::{Result, SecretBytes, agreement};
 use hybrid::Hybrid;
 

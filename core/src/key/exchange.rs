@@ -3,8 +3,9 @@
 use super::role::role;
 use super::{PrivateKey, PublicKey, private, public};
 use crate::engine::FAULT;
-use crate::random::{Random, System};
-use crate::{Algorithm, Error, ErrorKind, Kind, Result, SecretBytes, stack};
+use crate::sys::random::{Random, System};
+use crate::sys::stack;
+use crate::{Algorithm, Error, ErrorKind, Kind, Result, SecretBytes};
 
 role!(
     Kem,

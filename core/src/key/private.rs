@@ -4,13 +4,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{PublicKey, public, wrong_length};
-use crate::algorithm::Scheme;
-use crate::encoding::{key_file, pbes2, pem, pkcs8};
 use crate::engine::wiped::Wiped;
-use crate::random::{Random, System};
-use crate::{
-    Algorithm, Error, ErrorKind, Kind, Result, SecretBytes, agreement, kem, signature, stack,
-};
+use crate::registry::Scheme;
+use crate::sys::random::{Random, System};
+use crate::sys::stack;
+use crate::{Algorithm, Error, ErrorKind, Result, SecretBytes, agreement, kem, signature};
 
 /// A private key whose role is known only at run time. Convert it with `try_into` to use it.
 ///
@@ -101,18 +99,6 @@ impl PrivateKey {
         })
     }
 
-    /// Reads PKCS#8, encrypted or not, or a SEC1 key, in DER or PEM.
-    ///
-    /// A password for a key that is not encrypted is an error.
-    pub fn parse(kind: Kind, data: &[u8], password: Option<&[u8]>) -> Result<Self> {
-        key_file::read_private(Some(kind), data, password)
-    }
-
-    /// Like [`parse`](Self::parse), taking P-256 and P-384 keys as ECDSA and X25519 as agreement.
-    pub fn parse_any(data: &[u8], password: Option<&[u8]>) -> Result<Self> {
-        key_file::read_private(None, data, password)
-    }
-
     fn build(algorithm: &'static Algorithm, make: impl FnOnce() -> Result<State>) -> Result<Self> {
         stack::ensure(|| Self::with_public_key(algorithm, make()?))
     }
@@ -170,29 +156,6 @@ impl PrivateKey {
             State::Agreement(_) => Ok(None),
         });
         expanded?.ok_or_else(|| no_expanded_form(self.algorithm()))
-    }
-
-    /// Unencrypted PKCS#8 in DER, in the seed form wherever the key has a seed.
-    pub fn to_der(&self) -> Result<SecretBytes> {
-        pkcs8::encode(self)
-    }
-
-    /// Unencrypted PKCS#8 in PEM.
-    pub fn to_pem(&self) -> Result<SecretBytes> {
-        Ok(pem::encode(
-            pkcs8::pem_label(self.algorithm()),
-            &self.to_der()?,
-        ))
-    }
-
-    /// PKCS#8 under a password, in DER. An empty password is an error.
-    pub fn to_encrypted_der(&self, password: &[u8]) -> Result<Vec<u8>> {
-        pbes2::encrypt(&self.to_der()?, password)
-    }
-
-    /// PKCS#8 under a password, in PEM. An empty password is an error.
-    pub fn to_encrypted_pem(&self, password: &[u8]) -> Result<String> {
-        pem::encode_public("ENCRYPTED PRIVATE KEY", &self.to_encrypted_der(password)?)
     }
 }
 

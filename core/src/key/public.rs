@@ -5,11 +5,10 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::wrong_length;
-use crate::algorithm::Scheme;
-use crate::algorithm::parameters::Sha2;
-use crate::encoding::{key_file, pem, spki};
-use crate::engine::{FAULT, hash, wiped::Wiped};
-use crate::{Algorithm, Kind, Result, agreement, kem, signature, stack};
+use crate::engine::wiped::Wiped;
+use crate::registry::Scheme;
+use crate::sys::stack;
+use crate::{Algorithm, Result, agreement, kem, signature};
 
 /// A public key whose role is known only at run time. Convert it with `try_into` to use it.
 #[derive(Clone)]
@@ -49,16 +48,6 @@ impl PublicKey {
         })
     }
 
-    /// Reads an SPKI, or the key of a certificate, in DER or PEM. The certificate is not checked.
-    pub fn parse(kind: Kind, data: &[u8]) -> Result<Self> {
-        key_file::read_public(Some(kind), data)
-    }
-
-    /// Like [`parse`](Self::parse), taking P-256 and P-384 keys as ECDSA and X25519 as agreement.
-    pub fn parse_any(data: &[u8]) -> Result<Self> {
-        key_file::read_public(None, data)
-    }
-
     pub(super) fn new(algorithm: &'static Algorithm, raw: Vec<u8>, state: State) -> Self {
         Self(Arc::new(Wiped::new(Inner {
             algorithm,
@@ -79,23 +68,6 @@ impl PublicKey {
     /// The bytes that [`from_raw`](Self::from_raw) takes.
     pub fn as_raw(&self) -> &[u8] {
         &self.0.raw
-    }
-
-    /// The SPKI in DER. TLS-only keys have none.
-    pub fn to_der(&self) -> Result<Vec<u8>> {
-        spki::encode(self)
-    }
-
-    /// The SPKI in PEM.
-    pub fn to_pem(&self) -> Result<String> {
-        pem::encode_public("PUBLIC KEY", &self.to_der()?)
-    }
-
-    /// SHA-256 of the SPKI, as in certificate pinning.
-    pub fn fingerprint(&self) -> Result<[u8; 32]> {
-        hash::sha2(Sha2::Sha256, &self.to_der()?)
-            .try_into()
-            .or(Err(FAULT))
     }
 }
 

@@ -5,10 +5,11 @@ use std::fmt;
 use super::role::role;
 use super::{PrivateKey, PublicKey, private, public};
 use crate::engine::FAULT;
-use crate::random::System;
 use crate::signature::stream::{self, Prehash};
 use crate::signature::{self, MAX_CONTEXT_LEN};
-use crate::{Algorithm, Error, ErrorKind, Kind, Result, SecretBytes, ecdsa, stack};
+use crate::sys::random::System;
+use crate::sys::stack;
+use crate::{Algorithm, Error, ErrorKind, Kind, Result, SecretBytes, ecdsa};
 
 role!(
     Signature,
@@ -87,7 +88,7 @@ impl VerifyingKey {
         })
     }
 
-    fn begin(&self, context: &[u8]) -> Result<Prehash> {
+    pub(crate) fn begin(&self, context: &[u8]) -> Result<Prehash> {
         check_context(self.algorithm(), context)?;
         Prehash::begin(self.state()?, self.as_raw(), context).ok_or_else(|| {
             ErrorKind::Unsupported.with(format!(
@@ -97,7 +98,12 @@ impl VerifyingKey {
         })
     }
 
-    fn verify_prehashed(&self, digest: &[u8], signature: &[u8], context: &[u8]) -> Result<()> {
+    pub(crate) fn verify_prehashed(
+        &self,
+        digest: &[u8],
+        signature: &[u8],
+        context: &[u8],
+    ) -> Result<()> {
         let key = self.state()?;
         verdict(stack::ensure(|| {
             stream::verifies(key, self.as_raw(), digest, signature, context)

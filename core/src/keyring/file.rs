@@ -3,9 +3,9 @@
 use subtle::ConstantTimeEq;
 
 use super::{KeyState, Keyring, KeyringEntry, check_count, check_role, password, push};
-use crate::algorithm::parameters::Sha2;
-use crate::encoding::pem;
 use crate::engine::hash::sha2;
+use crate::key::file::pem;
+use crate::parameters::Sha2;
 use crate::{Algorithm, Error, ErrorKind, Policy, PrivateKey, PublicKey, Result, SecretBytes};
 
 const PLAIN_LABEL: &str = "PQHYBRID KEYRING";

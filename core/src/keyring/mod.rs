@@ -3,16 +3,20 @@
 mod entry;
 mod file;
 mod password;
+mod policy;
 mod sealing;
 mod signing;
 #[cfg(test)]
 mod tests;
+mod verifier;
 
 use std::sync::Arc;
 
 pub use entry::{KeyState, KeyringEntry};
+pub use policy::{Permission, Policy};
+pub use verifier::KeyringVerifier;
 
-use crate::{Error, ErrorKind, Kind, Permission, Policy, PrivateKey, PublicKey, Result, hpke};
+use crate::{Error, ErrorKind, Kind, PrivateKey, PublicKey, Result, hpke};
 
 const MAX_KEYS: usize = 256;
 const ROLES: [Kind; 2] = [Kind::Signature, Kind::Kem];

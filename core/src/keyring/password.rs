@@ -4,7 +4,7 @@
 
 use crate::engine::aead::{Cipher, Key, NONCE_LEN, TAG_LEN};
 use crate::engine::scrypt;
-use crate::random::{self, System};
+use crate::sys::random::{self, System};
 use crate::{ErrorKind, Result, SecretBytes};
 
 use super::file::{Reader, damaged};

@@ -19,16 +19,31 @@ impl Keyring {
         signature: &[u8],
         context: &[u8],
     ) -> Result<&KeyringEntry> {
+        self.first_to_verify(self.candidates(context), |_, key| {
+            key.verify(message, signature, context)
+        })
+    }
+
+    /// The keys that could have signed under `context`, the likeliest first. Dropped keys come
+    /// last, and only ever choose the error.
+    pub(super) fn candidates(&self, context: &[u8]) -> Vec<&KeyringEntry> {
         let mut candidates: Vec<_> = self
             .role(Kind::Signature)
             .rev()
             .filter(|entry| context.is_empty() || entry.algorithm().takes_context())
             .collect();
-        // The likeliest key first. Dropped keys come last, and only ever choose the error.
         candidates.sort_by_key(|entry| (!self.accepts(entry), entry.state != KeyState::Primary));
-        for entry in candidates {
-            let key = VerifyingKey::try_from(entry.public.clone())?;
-            match key.verify(message, signature, context) {
+        candidates
+    }
+
+    /// The first candidate that passes `verify`, which gets its position, if the policy accepts it.
+    pub(super) fn first_to_verify<'e>(
+        &self,
+        candidates: impl IntoIterator<Item = &'e KeyringEntry>,
+        verify: impl Fn(usize, &VerifyingKey) -> Result<()>,
+    ) -> Result<&'e KeyringEntry> {
+        for (position, entry) in candidates.into_iter().enumerate() {
+            match verify(position, &entry.public.clone().try_into()?) {
                 Ok(()) => {
                     self.check_accepted(entry, "vouch for this signature")?;
                     return Ok(entry);

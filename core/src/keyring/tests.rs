@@ -1,7 +1,7 @@
 use super::*;
-use crate::algorithm::parameters::Sha2;
-use crate::encoding::pem;
 use crate::engine::hash::sha2;
+use crate::key::file::pem;
+use crate::parameters::Sha2;
 use crate::{Algorithm, SigningKey};
 
 const CLASSICAL: &str = "signature.use = 'ECDSA-P256-SHA256'\nencryption.use = 'DHKEM-X25519'";

@@ -1,8 +1,8 @@
 //! Ed25519 and ECDSA: alone, and as the classical half of a hybrid.
 
-use crate::algorithm::parameters::NistCurve;
 use crate::engine::{self, ed25519_strict, hash, nist_curves};
-use crate::random::Random;
+use crate::parameters::NistCurve;
+use crate::sys::random::Random;
 use crate::{ErrorKind, Result, SecretBytes, agreement};
 
 #[derive(Clone, Copy)]

@@ -2,10 +2,10 @@
 
 use super::classical::{self, Classical};
 use super::ml_dsa;
-use crate::algorithm::parameters::{MlDsa, Sha2};
-use crate::encoding::ec_private_key;
 use crate::engine::FAULT;
-use crate::random::Random;
+use crate::key::file::ec_private_key;
+use crate::parameters::{MlDsa, Sha2};
+use crate::sys::random::Random;
 use crate::{ErrorKind, Result, SecretBytes};
 
 const PREFIX: &[u8] = b"CompositeAlgorithmSignatures2025";

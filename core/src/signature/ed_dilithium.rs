@@ -7,10 +7,10 @@ use subtle::ConstantTimeEq;
 
 use super::classical::{self, Classical};
 use super::ml_dsa;
-use crate::algorithm::parameters::MlDsa;
 use crate::engine::external_mu::{self, MU_LEN};
 use crate::engine::hash::Shake256;
-use crate::random::Random;
+use crate::parameters::MlDsa;
+use crate::sys::random::Random;
 use crate::{Error, Result, SecretBytes};
 
 pub(super) const SET: MlDsa = MlDsa::MlDsa44;

@@ -1,8 +1,8 @@
 //! ML-DSA (FIPS 204), in its pure, hedged form.
 
-use crate::algorithm::parameters::MlDsa;
 use crate::engine::{self, external_mu, hash::Shake256};
-use crate::random::{Random, draw};
+use crate::parameters::MlDsa;
+use crate::sys::random::{Random, draw};
 use crate::{Error, ErrorKind, Result, SecretBytes};
 
 /// The size of tr, the hash of the public key.

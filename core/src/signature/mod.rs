@@ -7,9 +7,9 @@ pub(crate) mod ml_dsa;
 mod slh_dsa;
 pub(crate) mod stream;
 
-use crate::algorithm::parameters::{MlDsa, SlhDsa};
 use crate::engine::hash;
-use crate::random::Random;
+use crate::parameters::{MlDsa, SlhDsa};
+use crate::sys::random::Random;
 use crate::{Result, SecretBytes};
 use classical::Classical;
 use composite::Composite;

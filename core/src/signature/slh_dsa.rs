@@ -2,9 +2,9 @@
 
 use subtle::ConstantTimeEq;
 
-use crate::algorithm::parameters::SlhDsa;
 use crate::engine::slh_dsa as engine;
-use crate::random::Random;
+use crate::parameters::SlhDsa;
+use crate::sys::random::Random;
 use crate::{Error, Result, SecretBytes};
 
 pub(crate) struct Public {

@@ -4,7 +4,7 @@ use super::{Private, Public, classical, ml_dsa};
 use crate::Result;
 use crate::engine::hash::{Hasher, Shake256};
 use crate::engine::{FAULT, external_mu};
-use crate::random::Random;
+use crate::sys::random::Random;
 
 /// The hash of the message so far.
 #[derive(Clone)]
@@ -23,6 +23,11 @@ impl Prehash {
             Public::MlDsa(_) => Some(Self::Mu(Box::new(ml_dsa::begin_mu(raw_key, context)))),
             _ => None,
         }
+    }
+
+    /// Whether two fresh hashes give the same digest for every message.
+    pub(crate) fn is_interchangeable_with(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Sha2(a), Self::Sha2(b)) if std::mem::discriminant(&**a) == std::mem::discriminant(&**b))
     }
 
     pub(crate) fn update(&mut self, chunk: &[u8]) {

@@ -3,7 +3,7 @@ use der::{Encode, Tag, TagNumber};
 
 use super::{algorithm, assert_refused, quick_algorithms};
 use crate::ErrorKind::*;
-use crate::encoding::pem;
+use crate::key::file::pem;
 use crate::testing::Seeded;
 use crate::{
     AgreementKey, DecapsulationKey, Kind, MAX_KEY_FILE_LEN, PrivateKey, PublicKey, SigningKey,

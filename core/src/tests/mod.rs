@@ -12,8 +12,8 @@ mod strictness;
 use base64ct::{Base64, Encoding};
 use serde_json::Value;
 
-use crate::algorithm::Scheme;
-use crate::algorithm::parameters::{SlhDsa, SlhSize};
+use crate::parameters::{SlhDsa, SlhSize};
+use crate::registry::Scheme;
 use crate::{Algorithm, ErrorKind, Result, signature};
 
 /// Only AWS-LC can check an ML-DSA key that has no seed.

@@ -3,11 +3,11 @@
 
 use subtle::ConstantTimeEq;
 
-use crate::algorithm::Scheme;
-use crate::algorithm::parameters::MlDsa;
-use crate::engine::memcheck::{mark_public, mark_secret};
 use crate::kem::dhkem;
+use crate::parameters::MlDsa;
+use crate::registry::Scheme;
 use crate::signature::ml_dsa;
+use crate::sys::memcheck::{mark_public, mark_secret};
 use crate::testing::Seeded;
 use crate::{Algorithm, SecretBytes, kem};
 

@@ -1,8 +1,8 @@
 use super::{READS_SEEDLESS_ML_DSA, algorithm, assert_refused, text, unbase64};
-use crate::algorithm::Scheme;
-use crate::algorithm::parameters::{MlDsa, Sha2};
 use crate::engine::hash::{self, Shake256};
 use crate::engine::{external_mu, slh_dsa};
+use crate::parameters::{MlDsa, Sha2};
+use crate::registry::Scheme;
 use crate::testing::{Replay, cases, unhex, vectors};
 use crate::{ErrorKind, PrivateKey, SigningKey, VerifyingKey, ecdsa, signature};
 

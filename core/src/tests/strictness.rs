@@ -1,7 +1,7 @@
 use super::{READS_SEEDLESS_ML_DSA, algorithm, assert_refused, quick_algorithms};
 use crate::ErrorKind::{InvalidInput, InvalidKey};
-use crate::algorithm::parameters::Sha2;
 use crate::engine::hash;
+use crate::parameters::Sha2;
 use crate::testing::Seeded;
 use crate::*;
 

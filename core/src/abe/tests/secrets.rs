@@ -7,8 +7,8 @@ use super::{Authority, MESSAGE};
 use crate::abe::Policy;
 use crate::abe::ciphertext::Ciphertext;
 use crate::abe::envelope::Mask;
-use crate::engine::memcheck::{mark_public, mark_secret};
 use crate::engine::pairing::{Element, FixedBase, G1, G2, Gt, Scalar, Scale};
+use crate::sys::memcheck::{mark_public, mark_secret};
 use crate::testing::Seeded;
 
 fn secret<T>(mut value: T) -> T {

@@ -5,8 +5,8 @@ use der::{Decode, Encode, Tag, Tagged};
 use spki::SubjectPublicKeyInfoRef;
 
 use super::{identifier, malformed};
-use crate::algorithm::parameters::Curve;
 use crate::engine::{FAULT, nist_curves};
+use crate::parameters::Curve;
 use crate::{Algorithm, ErrorKind, Kind, PublicKey, Result};
 
 pub(crate) fn encode(key: &PublicKey) -> Result<Vec<u8>> {

@@ -3,6 +3,7 @@
 pub(crate) mod ec_private_key;
 mod identifier;
 pub(crate) mod key_file;
+mod methods;
 pub(crate) mod pbes2;
 pub(crate) mod pem;
 pub(crate) mod pkcs8;

@@ -6,9 +6,9 @@ use pkcs8::PrivateKeyInfoRef;
 use subtle::ConstantTimeEq;
 
 use super::{ec_private_key, identifier, malformed, secret_der, spki};
-use crate::algorithm::Scheme;
-use crate::algorithm::parameters::{Curve, NistCurve};
 use crate::engine::FAULT;
+use crate::parameters::{Curve, NistCurve};
+use crate::registry::Scheme;
 use crate::signature::classical::Classical;
 use crate::{Algorithm, Error, Kind, PrivateKey, Result, SecretBytes, kem, signature};
 

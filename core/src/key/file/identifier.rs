@@ -3,9 +3,9 @@
 use der::asn1::{AnyRef, ObjectIdentifier};
 use spki::AlgorithmIdentifierRef;
 
-use crate::algorithm::Scheme;
-use crate::algorithm::parameters::{Curve, NistCurve};
 use crate::engine::FAULT;
+use crate::parameters::{Curve, NistCurve};
+use crate::registry::Scheme;
 use crate::signature::classical::Classical;
 use crate::{Algorithm, Error, ErrorKind, Kind, Result, kem, signature};
 

@@ -1,6 +1,6 @@
 //! Room on the stack. An overflow would kill the host process, and cannot be caught.
 
-use crate::engine::thread_stack;
+use super::thread_stack;
 
 /// More than any operation needs, unoptimised builds aside.
 const NEEDED: usize = 512 * 1024;

@@ -7,7 +7,7 @@ use pkcs5::pbes2::{Kdf, Parameters};
 
 use super::malformed;
 use crate::engine::FAULT;
-use crate::random::{System, draw};
+use crate::sys::random::{System, draw};
 use crate::{Error, ErrorKind, Result, SecretBytes};
 
 const ITERATIONS: u32 = 600_000;

@@ -7,7 +7,7 @@ use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
 use crate::Result;
-use crate::random::Random;
+use crate::sys::random::Random;
 
 /// Secret bytes: wiped when dropped, hidden from `Debug` and compared in constant time.
 #[derive(Clone)]

@@ -5,7 +5,8 @@ use der::{Decode, Tag, Tagged};
 
 use super::{malformed, pbes2, pem, pkcs8, spki};
 use crate::error::quoted;
-use crate::{Error, ErrorKind, Kind, PrivateKey, PublicKey, Result, SecretBytes, stack};
+use crate::sys::stack;
+use crate::{Error, ErrorKind, Kind, PrivateKey, PublicKey, Result, SecretBytes};
 
 /// The size of the largest key file or certificate that `parse` reads.
 pub const MAX_KEY_FILE_LEN: usize = 1 << 20;

@@ -1,16 +1,15 @@
 //! Algorithms as values: what each is called, and what it can do.
 
 mod lookup;
-pub(crate) mod parameters;
-mod registry;
+mod rows;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 use crate::error::quoted;
+use crate::parameters::Curve;
 use crate::{Error, ErrorKind, Result, kem, signature};
-use parameters::Curve;
 
 /// The job that an algorithm does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -116,7 +115,7 @@ pub struct Algorithm {
 impl Algorithm {
     /// Every algorithm, grouped by kind.
     pub fn all() -> &'static [Self] {
-        registry::ROWS
+        rows::ROWS
     }
 
     /// The algorithm with this name, alias or dotted OID, in any letter case.
@@ -251,6 +250,30 @@ impl Algorithm {
             Scheme::Signature(_) => None,
             Scheme::Agreement(curve) => Some(curve.scalar_len()),
         }
+    }
+
+    /// Whether it is what we advise for its job: encryption, signing or TLS key exchange.
+    pub fn is_recommended(&self) -> bool {
+        ["X-Wing", "MLDSA65-Ed25519-SHA512"].contains(&self.name)
+            || (self.is_tls_only() && self.status != Status::Legacy)
+    }
+
+    /// Whether an operation takes only microseconds, too little to release a lock for.
+    pub fn is_quick(&self) -> bool {
+        matches!(self.scheme, Scheme::Kem(kem::Scheme::MlKem(_)))
+    }
+
+    /// Whether the OpenSSL provider offers it without being asked.
+    pub fn is_provider_default(&self) -> bool {
+        self.is_post_quantum()
+            && self.status != Status::Legacy
+            && (self.tls_code_point.is_some()
+                || (self.kind() == Kind::Signature && self.is_hybrid())
+                || self.is_recommended())
+    }
+
+    pub(crate) fn admits_signature(&self, signature: &[u8]) -> bool {
+        self.max_signature_len() == Some(signature.len())
     }
 
     pub(crate) fn require_kind(&'static self, wanted: Kind) -> Result<&'static Self> {

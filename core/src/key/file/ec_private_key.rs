@@ -4,8 +4,8 @@ use der::Decode;
 use sec1::{EcParameters, EcPrivateKey};
 
 use super::{identifier, malformed, secret_der};
-use crate::algorithm::parameters::NistCurve;
 use crate::engine::nist_curves;
+use crate::parameters::NistCurve;
 use crate::{Error, ErrorKind, Result, SecretBytes};
 
 pub(crate) struct Parsed<'a> {

@@ -1,12 +1,12 @@
 //! The table of algorithms.
 
-use super::parameters::Curve::{self, X25519};
-use super::parameters::LatticeKem::{self, Kyber512, Kyber768, MlKem512, MlKem768, MlKem1024};
-use super::parameters::MlDsa::{MlDsa44, MlDsa65, MlDsa87};
-use super::parameters::Sha2::{Sha256, Sha512};
-use super::parameters::{NistCurve, SlhDsa, SlhHash, SlhSize};
 use super::{Algorithm, Scheme, Status};
 use crate::kem::hybrid::{Form, Hybrid, X_WING_LABEL};
+use crate::parameters::Curve::{self, X25519};
+use crate::parameters::LatticeKem::{self, Kyber512, Kyber768, MlKem512, MlKem768, MlKem1024};
+use crate::parameters::MlDsa::{MlDsa44, MlDsa65, MlDsa87};
+use crate::parameters::Sha2::{Sha256, Sha512};
+use crate::parameters::{NistCurve, SlhDsa, SlhHash, SlhSize};
 use crate::signature::classical::Classical::{self, Ed25519};
 use crate::signature::composite::Composite;
 use crate::{kem, signature};
