@@ -2,18 +2,17 @@
 
 use std::ops::RangeInclusive;
 
-use pqhybrid::{Algorithm, Kind, Status};
+use pqhybrid::{Algorithm, Kind};
 
 use crate::failure::{Failure, Reason, Result};
 
 /// The `SignatureScheme` values that TLS reserves for private use.
 const PRIVATE_USE: RangeInclusive<u16> = 0xFE00..=0xFFFF;
 
-#[derive(Default)]
 pub struct Config {
-    /// What the provider offers, in the registry's order.
+    /// The algorithms that are on by default, then those that the user added.
     pub algorithms: Vec<&'static Algorithm>,
-    /// The TLS code points that the user gave to signatures that have none.
+    /// The TLS code points that the user gave to signatures.
     pub private_signatures: Vec<(&'static Algorithm, u16)>,
 }
 
@@ -32,26 +31,21 @@ impl Config {
             private_signatures.push(signature);
         }
 
-        let algorithms = Algorithm::all()
+        let mut algorithms: Vec<_> = Algorithm::all()
             .iter()
-            .filter(|algorithm| is_on_by_default(algorithm) || extra.contains(algorithm))
+            .filter(|algorithm| algorithm.is_provider_default())
             .collect();
+        // Not picked from `Algorithm::all`, which need not list all that can be found by name.
+        for algorithm in extra {
+            if !algorithms.contains(&algorithm) {
+                algorithms.push(algorithm);
+            }
+        }
         Ok(Self {
             algorithms,
             private_signatures,
         })
     }
-}
-
-/// On OpenSSL 3.0 every key type slows the parsing of every certificate, in handshakes too. So the
-/// default is what TLS needs, the composite signatures and the recommended KEM.
-fn is_on_by_default(algorithm: &Algorithm) -> bool {
-    let recommended_kem = Algorithm::all().iter().find(|it| it.kind() == Kind::Kem);
-    algorithm.is_post_quantum()
-        && algorithm.status() != Status::Legacy
-        && (algorithm.tls_code_point().is_some()
-            || (algorithm.kind() == Kind::Signature && algorithm.is_hybrid())
-            || Some(algorithm) == recommended_kem)
 }
 
 fn items(list: &str) -> impl Iterator<Item = &str> {
@@ -83,7 +77,10 @@ fn private_signature(
     if algorithm.kind() != Kind::Signature {
         return Err(format!("{algorithm} is not a signature"));
     }
-    if let Some(assigned) = algorithm.tls_code_point() {
+    // One that is off by default may have been numbered here before a draft gave it a number.
+    if let Some(assigned) = algorithm.tls_code_point()
+        && algorithm.is_provider_default()
+    {
         return Err(format!("{algorithm} has the code point {assigned:#06X}"));
     }
     let number = number.trim().to_ascii_lowercase();

@@ -2,8 +2,8 @@
 
 use pqhybrid::{Algorithm, PrivateKey, PublicKey, SecretBytes};
 
+use crate::abi::params::Params;
 use crate::failure::{Reason, Result};
-use crate::params::Params;
 use crate::provider::Provider;
 
 #[derive(Clone)]
@@ -28,7 +28,7 @@ impl Key {
     pub fn empty(provider: &'static Provider, slot: usize) -> Self {
         Self {
             provider,
-            algorithm: provider.config.algorithms[slot],
+            algorithm: provider.offers[slot].algorithm,
             public: None,
             private: None,
         }

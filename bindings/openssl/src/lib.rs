@@ -1,33 +1,36 @@
 //! The OpenSSL provider: `pqhybrid.so`, for OpenSSL 3.0 to 4.x.
 //!
-//! It links no libcrypto, and reaches the host only through the functions that the host hands to
-//! [`OSSL_provider_init`]. [`abi`] states the rules of that boundary. Which algorithms exist, and
-//! under which names, comes from the core's registry.
+//! It links no libcrypto, and works through the functions that the host hands to
+//! [`OSSL_provider_init`]. Which algorithms exist, and under which names, comes from the core's
+//! registry. A module imports only from those below it:
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`load`] | Reads the settings, registers the OIDs and lists the operations |
+//! | [`operations`] | The callbacks |
+//! | [`key`] | The object behind an `EVP_PKEY` |
+//! | [`provider`] | The state of one load |
+//! | [`host`] | What libcrypto does for us, and how its releases differ |
+//! | [`abi`], [`config`], [`pbes2`] | The C types and the rules of the boundary; settings; encryption |
+//! | [`failure`], [`strength`] | Errors; how keys are rated |
 
 mod abi;
 mod config;
-mod decoder;
-mod encoder;
 mod failure;
 mod host;
-mod kem;
 mod key;
-mod keygen;
-mod keymgmt;
-mod message;
-mod params;
+mod load;
+mod operations;
+mod pbes2;
 mod provider;
-mod signature;
-mod tables;
-mod tls;
+mod strength;
 
 use std::ffi::{c_int, c_void};
 
-use abi::{Dispatch, Opaque};
-use host::Host;
-use provider::Provider;
+use abi::types::{Dispatch, Opaque};
+use host::upcalls::Host;
 
-/// The module's only export. Every load gets a [`Provider`] of its own.
+/// The module's only export. Every load gets a [`provider::Provider`] of its own.
 ///
 /// # Safety
 ///
@@ -44,8 +47,8 @@ pub unsafe extern "C" fn OSSL_provider_init(
         return 0;
     };
     host.status(|| {
-        *context = Box::into_raw(Box::new(Provider::load(host))).cast();
-        *functions = provider::FUNCTIONS.as_ptr().cast();
+        *context = Box::into_raw(Box::new(load::provider(host))).cast();
+        *functions = operations::base::FUNCTIONS.as_ptr().cast();
         Ok(())
     })
 }

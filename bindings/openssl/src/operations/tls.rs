@@ -4,11 +4,11 @@ use std::ffi::c_int;
 
 use pqhybrid::{Algorithm, Kind};
 
-use crate::abi::{Opaque, Text};
-use crate::config::Config;
+use crate::abi::params::{Callback, Param, Params};
+use crate::abi::types::{Opaque, Text, c_string};
 use crate::failure::Result;
-use crate::params::{Callback, Param, Params};
-use crate::provider::{Provider, c_string, security_bits};
+use crate::provider::{Offer, Provider};
+use crate::strength::security_bits;
 
 const TLS_1_3: c_int = 0x0304;
 const NO_LIMIT: c_int = 0;
@@ -19,29 +19,29 @@ const NEVER: c_int = -1;
 const RENUMBERED_GROUPS: [(u16, u16); 1] = [(0x6399, 0xFE31)];
 
 /// An algorithm under its name and number in TLS.
-struct Entry {
-    algorithm: &'static Algorithm,
+struct Entry<'a> {
+    offer: &'a Offer,
     name: String,
     code_point: u16,
 }
 
-/// The algorithms of a kind that have a number of their own. TLS spells them without hyphens.
-fn assigned(config: &Config, kind: Kind) -> impl Iterator<Item = Entry> {
-    let of_kind = config
-        .algorithms
+fn of_kind(offers: &[Offer], kind: Kind) -> impl Iterator<Item = &Offer> {
+    offers
         .iter()
-        .filter(move |algorithm| algorithm.kind() == kind);
-    of_kind.filter_map(|&algorithm| {
-        Some(Entry {
-            algorithm,
-            name: algorithm.name().replace('-', ""),
-            code_point: algorithm.tls_code_point()?,
-        })
-    })
+        .filter(move |offer| offer.algorithm.kind() == kind)
 }
 
-fn groups(config: &Config) -> impl Iterator<Item = Entry> {
-    let former = assigned(config, Kind::Kem).filter_map(|group| {
+fn groups(offers: &[Offer]) -> impl Iterator<Item = Entry<'_>> {
+    let current = || {
+        of_kind(offers, Kind::Kem).filter_map(|offer| {
+            Some(Entry {
+                offer,
+                name: offer.algorithm.name().replace('-', ""),
+                code_point: offer.algorithm.tls_code_point()?,
+            })
+        })
+    };
+    let former = current().filter_map(|group| {
         let (_, former) = RENUMBERED_GROUPS
             .iter()
             .find(|(now, _)| *now == group.code_point)?;
@@ -51,33 +51,51 @@ fn groups(config: &Config) -> impl Iterator<Item = Entry> {
             ..group
         })
     });
-    assigned(config, Kind::Kem).chain(former)
+    current().chain(former)
 }
 
-fn signatures(config: &Config) -> impl Iterator<Item = Entry> {
-    let private = config
-        .private_signatures
-        .iter()
-        .map(|&(algorithm, code_point)| Entry {
-            algorithm,
+/// One number for each, since libssl signs with a type of key only under its first number.
+fn signatures(provider: &Provider) -> impl Iterator<Item = Entry<'_>> {
+    let numbered = &provider.private_signatures;
+    let assigned = of_kind(&provider.offers, Kind::Signature)
+        .filter(|offer| numbered.iter().all(|(it, _)| *it != offer.algorithm))
+        .filter_map(|offer| {
+            Some(Entry {
+                offer,
+                name: scheme_name(offer.algorithm),
+                code_point: offer.algorithm.tls_code_point()?,
+            })
+        });
+    let private = numbered.iter().filter_map(|&(algorithm, code_point)| {
+        Some(Entry {
+            offer: provider
+                .offers
+                .iter()
+                .find(|it| it.algorithm == algorithm)?,
             name: algorithm.name().to_owned(),
             code_point,
-        });
-    let lower_case = |entry: Entry| Entry {
-        name: entry.name.to_ascii_lowercase(),
-        ..entry
-    };
-    assigned(config, Kind::Signature)
-        .map(lower_case)
-        .chain(private)
+        })
+    });
+    assigned.chain(private)
 }
 
-fn give_group(group: &Entry, give: Callback, to: Opaque) -> Result<bool> {
+/// TLS spells ML-DSA-65 as `mldsa65`, and SLH-DSA-SHA2-128s as `slhdsa_sha2_128s`.
+fn scheme_name(algorithm: &Algorithm) -> String {
+    let name = algorithm.name().to_ascii_lowercase().replacen('-', "", 1);
+    let separator = if name.matches('-').count() > 1 {
+        "_"
+    } else {
+        ""
+    };
+    name.replace('-', separator)
+}
+
+fn give_group(group: &Entry<'_>, give: Callback, to: Opaque) -> Result<bool> {
     let name = c_string(&*group.name)?;
-    let key_type = c_string(group.algorithm.name())?;
+    let key_type = c_string(group.offer.algorithm.name())?;
     let (id, bits) = (
         group.code_point.into(),
-        security_bits(group.algorithm).into(),
+        security_bits(group.offer.algorithm).into(),
     );
     let list = [
         Param::text(c"tls-group-name", &name),
@@ -95,16 +113,16 @@ fn give_group(group: &Entry, give: Callback, to: Opaque) -> Result<bool> {
     Ok(give(Params::new(&list), to) > 0)
 }
 
-fn give_signature(signature: &Entry, give: Callback, to: Opaque) -> Result<bool> {
+fn give_signature(signature: &Entry<'_>, give: Callback, to: Opaque) -> Result<bool> {
     // Without an OID there is no certificate to authenticate with.
-    let Some(oid) = signature.algorithm.oid() else {
+    let Some(oid) = signature.offer.algorithm.oid() else {
         return Ok(true);
     };
     let (name, oid) = (c_string(&*signature.name)?, c_string(oid)?);
-    let key_type = c_string(signature.algorithm.name())?;
+    let key_type = c_string(&*signature.offer.names[0])?;
     let (id, bits) = (
         signature.code_point.into(),
-        security_bits(signature.algorithm).into(),
+        security_bits(signature.offer.algorithm).into(),
     );
     let list = [
         Param::text(c"tls-sigalg-iana-name", &name),
@@ -132,10 +150,9 @@ pub extern "C" fn get_capabilities(
         if let Some(refusal) = &provider.refusal {
             Err(refusal.clone())
         } else if is("TLS-GROUP") {
-            groups(&provider.config).try_fold(true, |ok, it| Ok(ok && give_group(&it, give, to)?))
+            groups(&provider.offers).try_fold(true, |ok, it| Ok(ok && give_group(&it, give, to)?))
         } else if is("TLS-SIGALG") {
-            signatures(&provider.config)
-                .try_fold(true, |ok, it| Ok(ok && give_signature(&it, give, to)?))
+            signatures(provider).try_fold(true, |ok, it| Ok(ok && give_signature(&it, give, to)?))
         } else {
             Ok(false)
         }

@@ -4,10 +4,10 @@ use std::ffi::c_int;
 
 use pqhybrid::{Algorithm, PrivateKey, SecretBytes};
 
-use crate::abi::Selection;
+use crate::abi::params::{Param, Params};
+use crate::abi::types::Selection;
 use crate::failure::Result;
 use crate::key::Key;
-use crate::params::{Param, Params};
 use crate::provider::Provider;
 
 pub struct Generator {

@@ -10,14 +10,13 @@ use pqhybrid::{MAX_KEY_FILE_LEN, PrivateKey, PublicKey};
 use spki::AlgorithmIdentifierRef;
 use zeroize::Zeroizing;
 
-use crate::abi::{self, Dispatch, Opaque, Selection, dispatch};
-use crate::encoder::{selects_private, selects_public};
-use crate::host::{Bio, Host};
+use super::encoder::{selects_private, selects_public};
+use super::keymgmt;
+use super::slots::Constructors;
+use crate::abi::params::{Callback, Param, Params};
+use crate::abi::types::{Dispatch, Opaque, Selection, c_string, dispatch, free};
+use crate::host::upcalls::{Bio, Host};
 use crate::key::Key;
-use crate::keymgmt;
-use crate::params::{Callback, Param, Params};
-use crate::provider::c_string;
-use crate::tables::Constructors;
 
 const OSSL_OBJECT_PKEY: c_int = 2;
 const SEQUENCE: u8 = 0x30;
@@ -27,7 +26,7 @@ pub fn all(constructors: &Constructors) -> [(&'static CStr, Vec<Dispatch>); 2] {
     let functions = |selects: *const (), decode: *const ()| {
         Vec::from(dispatch! {
             NEWCTX = 1 => constructors.key,
-            FREECTX = 2 => abi::free::<Key>,
+            FREECTX = 2 => free::<Key>,
             DOES_SELECTION = 10 => selects,
             DECODE = 11 => decode,
             EXPORT_OBJECT = 20 => export_object,
@@ -99,16 +98,10 @@ extern "C" fn decode<const PRIVATE: bool>(
         let Some(der) = read_sequence(&provider.host, bio).filter(|der| is_ours(der)) else {
             return Ok(true);
         };
-        let parsed = if PRIVATE {
-            PrivateKey::parse(algorithm.kind(), &der, None).map(|key| empty.with_private(key))
+        let key = if PRIVATE {
+            empty.with_private(PrivateKey::parse(algorithm.kind(), &der, None)?)
         } else {
-            PublicKey::parse(algorithm.kind(), &der).map(|key| empty.with_public(Some(key)))
-        };
-        let key = match parsed {
-            Ok(key) => key,
-            // An error ends the search, and the host's own decoder reads forms that we do not.
-            Err(_) if provider.may_be_native(algorithm) => return Ok(true),
-            Err(error) => return Err(error.into()),
+            empty.with_public(Some(PublicKey::parse(algorithm.kind(), &der)?))
         };
         let name = c_string(algorithm.name())?;
         let object = [
@@ -132,4 +125,33 @@ unsafe extern "C" fn export_object(
     // SAFETY: the host passes back our own reference, from inside the callback of `decode`.
     let key = unsafe { keymgmt::referenced(reference, size) };
     key.map_or(0, |key| keymgmt::export(key, Selection::KEY_PAIR, give, to))
+}
+
+#[cfg(test)]
+mod tests {
+    use der::{Encode, Tag};
+
+    use super::*;
+    use crate::host::fake;
+
+    fn sequence(len: usize) -> Vec<u8> {
+        AnyRef::new(Tag::Sequence, &vec![7; len])
+            .unwrap()
+            .to_der()
+            .unwrap()
+    }
+
+    fn read(input: &[u8]) -> Option<Vec<u8>> {
+        read_sequence(&fake::host(), fake::bio(input)).map(|der| der.to_vec())
+    }
+
+    #[test]
+    fn a_key_of_any_size_is_read_to_its_end_and_no_further() {
+        for len in [0, 127, 128, 43_088, 70_000] {
+            let der = sequence(len);
+            assert_eq!(read(&[&der[..], b"more"].concat()).as_ref(), Some(&der));
+            assert_eq!(read(&der[..der.len() - 1]), None);
+        }
+        assert_eq!(read(&sequence(MAX_KEY_FILE_LEN + 1)), None);
+    }
 }

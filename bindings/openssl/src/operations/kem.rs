@@ -4,10 +4,11 @@ use std::ffi::c_int;
 
 use pqhybrid::{DecapsulationKey, EncapsulationKey};
 
-use crate::abi::{self, Dispatch, Output, dispatch};
+use crate::abi::buffer::{self, Output};
+use crate::abi::params::{Param, Params};
+use crate::abi::types::{Dispatch, dispatch, free};
 use crate::failure::{Reason, Result};
 use crate::key::Key;
-use crate::params::{Param, Params};
 use crate::provider::Provider;
 
 pub static FUNCTIONS: &[Dispatch] = &dispatch! {
@@ -16,7 +17,7 @@ pub static FUNCTIONS: &[Dispatch] = &dispatch! {
     ENCAPSULATE = 3 => encapsulate,
     DECAPSULATE_INIT = 4 => decapsulate_init,
     DECAPSULATE = 5 => decapsulate,
-    FREECTX = 6 => abi::free::<Context>,
+    FREECTX = 6 => free::<Context>,
     DUPCTX = 7 => duplicate,
     SET_CTX_PARAMS = 10 => set_params,
     SETTABLE_CTX_PARAMS = 11 => settable_params,
@@ -125,7 +126,7 @@ unsafe extern "C" fn decapsulate(
     let (secret, ciphertext) = unsafe {
         (
             output(secret, secret_len),
-            abi::input(ciphertext, ciphertext_len),
+            buffer::input(ciphertext, ciphertext_len),
         )
     };
     context.provider.host.status(|| {
@@ -136,7 +137,7 @@ unsafe extern "C" fn decapsulate(
             secret.report(key.algorithm().shared_secret_len().unwrap_or(0));
             return Ok(());
         }
-        secret.write(&key.decapsulate(ciphertext)?)
+        secret.write(&key.decapsulate(ciphertext?)?)
     })
 }
 

@@ -8,11 +8,12 @@ use std::ffi::c_int;
 use der::Encode;
 use spki::{AlgorithmIdentifierRef, ObjectIdentifier};
 
-use crate::abi::{self, Dispatch, Output, Text, dispatch};
+use super::message::{Message, Role};
+use crate::abi::buffer::{self, Output};
+use crate::abi::params::{Param, Params, Requests};
+use crate::abi::types::{Dispatch, Text, dispatch, free};
 use crate::failure::{Failure, Reason, Result};
 use crate::key::Key;
-use crate::message::{Message, Role};
-use crate::params::{Param, Params, Requests};
 use crate::provider::Provider;
 
 pub static FUNCTIONS: &[Dispatch] = &dispatch! {
@@ -29,7 +30,7 @@ pub static FUNCTIONS: &[Dispatch] = &dispatch! {
     DIGEST_VERIFY_UPDATE = 13 => update,
     DIGEST_VERIFY_FINAL = 14 => digest_verify_final,
     DIGEST_VERIFY = 15 => verify,
-    FREECTX = 16 => abi::free::<Context>,
+    FREECTX = 16 => free::<Context>,
     DUPCTX = 17 => duplicate,
     GET_CTX_PARAMS = 18 => get_params,
     GETTABLE_CTX_PARAMS = 19 => gettable_params,
@@ -52,6 +53,9 @@ struct Context {
     /// What `verify_message_final` checks; it arrives as a parameter.
     signature: Vec<u8>,
 }
+
+/// One of the host's buffers, or why it cannot be read.
+type Input<'a> = Result<&'a [u8]>;
 
 fn not_initialised() -> Failure {
     Reason::InvalidArgument.with("the operation has no key, or has refused an option")
@@ -79,6 +83,7 @@ impl Context {
         let is_nominal = || {
             let mut names = self
                 .provider
+                .release
                 .nominal_digest(role.algorithm())
                 .into_iter()
                 .flatten();
@@ -110,7 +115,10 @@ impl Context {
                 if !matches!(self.message, Message::NotStarted) {
                     return Err(param.unsupported("must be set before the message"));
                 }
-                self.context_string = param.get_octets()?.to_vec();
+                let context = param.get_octets()?;
+                let role = self.role.as_ref().ok_or_else(not_initialised)?;
+                role.check_context(context)?;
+                self.context_string = context.to_vec();
                 Ok(())
             }
             b"signature" => {
@@ -127,7 +135,8 @@ impl Context {
         }
     }
 
-    fn sign(&mut self, output: Output<'_>, rest: &[u8]) -> c_int {
+    /// `whole` is the input of a one-shot call.
+    fn sign(&mut self, output: Output<'_>, whole: Option<Input<'_>>) -> c_int {
         self.provider.host.status(|| {
             let role = self.role.as_ref().ok_or_else(not_initialised)?;
             let size = role.algorithm().max_signature_len().unwrap_or(0);
@@ -135,18 +144,22 @@ impl Context {
                 output.report(size);
                 return Ok(());
             }
-            // Checked first, or a retry with more room would take in `rest` twice.
+            // Checked first, or a buffer that is too small would sometimes do, as sizes vary.
             output.require(size)?;
-            output.write(&self.message.sign(role, &self.context_string, rest)?)
+            output.write(
+                &self
+                    .message
+                    .sign(role, &self.context_string, whole.transpose()?)?,
+            )
         })
     }
 
-    fn verify(&mut self, signature: Option<&[u8]>, rest: &[u8]) -> c_int {
+    fn verify(&mut self, signature: Option<Input<'_>>, whole: Option<Input<'_>>) -> c_int {
         self.provider.host.verdict(|| {
             let role = self.role.as_ref().ok_or_else(not_initialised)?;
-            let signature = signature.unwrap_or(&self.signature);
+            let signature = signature.transpose()?.unwrap_or(&self.signature);
             self.message
-                .verify(role, &self.context_string, rest, signature)
+                .verify(role, &self.context_string, whole.transpose()?, signature)
         })
     }
 }
@@ -217,9 +230,10 @@ extern "C" fn digest_verify_init(
 
 unsafe extern "C" fn update(context: &mut Context, piece: *const u8, len: usize) -> c_int {
     // SAFETY: the host passes the buffer with its size.
-    let piece = unsafe { abi::input(piece, len) };
+    let piece = unsafe { buffer::input(piece, len) };
     context.provider.host.status(|| {
         let role = context.role.as_ref().ok_or_else(not_initialised)?;
+        let piece = piece.inspect_err(|_| context.message = Message::Broken)?;
         context.message.update(role, &context.context_string, piece)
     })
 }
@@ -236,10 +250,10 @@ unsafe extern "C" fn sign(
     let (output, message) = unsafe {
         (
             Output::new(signature, capacity, written),
-            abi::input(message, message_len),
+            buffer::input(message, message_len),
         )
     };
-    context.sign(output, message)
+    context.sign(output, Some(message))
 }
 
 unsafe extern "C" fn sign_final(
@@ -249,7 +263,7 @@ unsafe extern "C" fn sign_final(
     capacity: usize,
 ) -> c_int {
     // SAFETY: the host passes the buffer with its size.
-    context.sign(unsafe { Output::new(signature, capacity, written) }, &[])
+    context.sign(unsafe { Output::new(signature, capacity, written) }, None)
 }
 
 unsafe extern "C" fn verify(
@@ -262,11 +276,11 @@ unsafe extern "C" fn verify(
     // SAFETY: the host passes each buffer with its size.
     let (signature, message) = unsafe {
         (
-            abi::input(signature, signature_len),
-            abi::input(message, message_len),
+            buffer::input(signature, signature_len),
+            buffer::input(message, message_len),
         )
     };
-    context.verify(Some(signature), message)
+    context.verify(Some(signature), Some(message))
 }
 
 unsafe extern "C" fn digest_verify_final(
@@ -275,11 +289,11 @@ unsafe extern "C" fn digest_verify_final(
     len: usize,
 ) -> c_int {
     // SAFETY: the host passes the buffer with its size.
-    context.verify(Some(unsafe { abi::input(signature, len) }), &[])
+    context.verify(Some(unsafe { buffer::input(signature, len) }), None)
 }
 
 extern "C" fn verify_message_final(context: &mut Context) -> c_int {
-    context.verify(None, &[])
+    context.verify(None, None)
 }
 
 /// The `AlgorithmIdentifier` for certificates, requests and CRLs: the key's OID, no parameters.

@@ -32,6 +32,18 @@ impl Role {
             Self::Verify(key) => key.algorithm(),
         }
     }
+
+    /// The core's rules for a context, applied early. It checks them before it reads a signature.
+    pub fn check_context(&self, context: &[u8]) -> Result<()> {
+        if context.is_empty() {
+            return Ok(());
+        }
+        let outcome = match self {
+            Self::Sign(key) => key.public_key().verify(b"", b"", context),
+            Self::Verify(key) => key.verify(b"", b"", context),
+        };
+        is_valid(outcome).map(drop)
+    }
 }
 
 fn out_of_order() -> Failure {
@@ -66,47 +78,56 @@ impl Message {
         Ok(())
     }
 
-    /// Signs what has been received, followed by `rest`.
-    pub fn sign(&mut self, role: &Role, context: &[u8], rest: &[u8]) -> Result<Vec<u8>> {
+    /// Signs `whole` or, without it, the pieces that have been received.
+    pub fn sign(&mut self, role: &Role, context: &[u8], whole: Option<&[u8]>) -> Result<Vec<u8>> {
         let Role::Sign(key) = role else {
             return Err(out_of_order());
         };
-        if let Self::NotStarted = self {
-            return Ok(key.sign(rest, context)?);
-        }
-        self.update(role, context, rest)?;
-        match self {
-            Self::Buffered(message) => Ok(key.sign(message, context)?),
-            Self::Signing(signer) => Ok(Signer::clone(signer).finish()?),
-            _ => Err(out_of_order()),
-        }
+        self.refuse_mixing(whole)?;
+        Ok(match self {
+            Self::NotStarted => key.sign(whole.unwrap_or_default(), context)?,
+            Self::Buffered(message) => key.sign(message, context)?,
+            Self::Signing(signer) => Signer::clone(signer).finish()?,
+            Self::Verifying(_) | Self::Broken => return Err(out_of_order()),
+        })
     }
 
-    /// Verifies what has been received, followed by `rest`. A bad signature is `false`, no error.
+    /// Verifies `whole` or, without it, the pieces. A bad signature is `false`, and no error.
     pub fn verify(
         &mut self,
         role: &Role,
         context: &[u8],
-        rest: &[u8],
+        whole: Option<&[u8]>,
         signature: &[u8],
     ) -> Result<bool> {
         let Role::Verify(key) = role else {
             return Err(out_of_order());
         };
-        let outcome = if let Self::NotStarted = self {
-            key.verify(rest, signature, context)
-        } else {
-            self.update(role, context, rest)?;
-            match self {
-                Self::Buffered(message) => key.verify(message, signature, context),
-                Self::Verifying(verifier) => Verifier::clone(verifier).verify(signature),
-                _ => return Err(out_of_order()),
-            }
-        };
-        match outcome {
-            Ok(()) => Ok(true),
-            Err(error) if error.kind() == ErrorKind::InvalidSignature => Ok(false),
-            Err(error) => Err(error.into()),
+        self.refuse_mixing(whole)?;
+        is_valid(match self {
+            Self::NotStarted => key.verify(whole.unwrap_or_default(), signature, context),
+            Self::Buffered(message) => key.verify(message, signature, context),
+            Self::Verifying(verifier) => Verifier::clone(verifier).verify(signature),
+            Self::Signing(_) | Self::Broken => return Err(out_of_order()),
+        })
+    }
+
+    /// A one-shot call is about its own input alone. To join it to earlier pieces, or to drop
+    /// those, would each vouch for a message that some caller did not mean.
+    fn refuse_mixing(&mut self, whole: Option<&[u8]>) -> Result<()> {
+        if whole.is_none() || matches!(self, Self::NotStarted) {
+            return Ok(());
         }
+        *self = Self::Broken;
+        Err(Reason::InvalidArgument
+            .with("a one-shot call cannot follow an update; end the message with the final call"))
+    }
+}
+
+fn is_valid(outcome: pqhybrid::Result<()>) -> Result<bool> {
+    match outcome {
+        Ok(()) => Ok(true),
+        Err(error) if error.kind() == ErrorKind::InvalidSignature => Ok(false),
+        Err(error) => Err(error.into()),
     }
 }

@@ -4,13 +4,13 @@ use std::ffi::c_int;
 
 use pqhybrid::{Kind, PublicKey};
 
-use crate::abi::{self, Dispatch, Opaque, Selection, dispatch};
+use super::keygen::{self, Generator};
+use super::slots::Constructors;
+use crate::abi::params::{Callback, Param, Params, Request, Requests};
+use crate::abi::types::{Dispatch, Opaque, Selection, dispatch, free};
 use crate::failure::Result;
 use crate::key::Key;
-use crate::keygen::{self, Generator};
-use crate::params::{Callback, Param, Params, Request, Requests};
-use crate::provider::security_bits;
-use crate::tables::Constructors;
+use crate::strength::{bits, security_bits};
 
 pub fn functions(constructors: &Constructors) -> Vec<Dispatch> {
     Vec::from(dispatch! {
@@ -20,9 +20,9 @@ pub fn functions(constructors: &Constructors) -> Vec<Dispatch> {
         GEN_SET_PARAMS = 4 => keygen::set_params,
         GEN_SETTABLE_PARAMS = 5 => keygen::settable_params,
         GEN = 6 => keygen::generate,
-        GEN_CLEANUP = 7 => abi::free::<Generator>,
+        GEN_CLEANUP = 7 => free::<Generator>,
         LOAD = 8 => load,
-        FREE = 10 => abi::free::<Key>,
+        FREE = 10 => free::<Key>,
         GET_PARAMS = 11 => get_params,
         GETTABLE_PARAMS = 12 => gettable_params,
         SET_PARAMS = 13 => set_params,
@@ -157,7 +157,7 @@ fn answer(key: &Key, mut request: Request<'_>) -> Result<()> {
         b"pub" | b"encoded-pub-key" => set_octets(key.public().map(PublicKey::as_raw)),
         b"priv" => set_octets(key.private_parts()?.private.as_deref()),
         b"seed" => set_octets(key.private_parts()?.seed.as_deref()),
-        b"bits" => request.set_number(8 * algorithm.public_key_len()),
+        b"bits" => request.set_number(bits(algorithm, key.public())),
         b"security-bits" => request.set_number(security_bits(algorithm).into()),
         b"security-category" => request.set_number(algorithm.nist_category().unwrap_or(0).into()),
         b"max-size" => {

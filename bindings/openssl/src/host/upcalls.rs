@@ -4,16 +4,16 @@ use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{mem, ptr};
 
-use crate::abi::{Dispatch, Opaque};
+use crate::abi::params::Param;
+use crate::abi::types::{Dispatch, Opaque};
 use crate::failure::{Failure, Reason, Result};
-use crate::params::Param;
 
 type Name = *const c_char;
 
 /// An `OSSL_CORE_BIO`, as the host passes it to an encoder or decoder.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Bio(Opaque);
+pub struct Bio(pub(super) Opaque);
 
 #[derive(Clone, Copy)]
 pub struct Host {
@@ -65,6 +65,11 @@ impl Host {
                 bio_write: upcall(table, 43)?,
             })
         }
+    }
+
+    /// An address inside the host's code.
+    pub fn address(&self) -> *const c_void {
+        self.obj_create as *const c_void
     }
 
     /// Runs the body of a callback. A failure or a panic becomes an entry on the error queue.
@@ -171,40 +176,5 @@ impl Host {
             bytes = &bytes[count..];
         }
         Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::cell::RefCell;
-
-    use super::*;
-    use crate::abi::{Text, dispatch};
-
-    thread_local!(static QUEUE: RefCell<Vec<(u32, Vec<u8>)>> = RefCell::default());
-
-    extern "C" fn record(_: Opaque, reason: u32, format: Text<'_>, _: *mut c_void) {
-        QUEUE.with_borrow_mut(|queue| queue.push((reason, format.bytes().to_vec())));
-    }
-
-    extern "C" fn ignore() {}
-
-    #[test]
-    fn a_panic_becomes_an_error() {
-        let table = dispatch! {
-            GET_PARAMS = 2 => ignore,
-            NEW_ERROR = 5 => ignore,
-            SET_ERROR_DEBUG = 6 => ignore,
-            VSET_ERROR = 7 => record,
-            OBJ_ADD_SIGID = 11 => ignore,
-            OBJ_CREATE = 12 => ignore,
-            BIO_READ_EX = 42 => ignore,
-            BIO_WRITE_EX = 43 => ignore,
-        };
-        // SAFETY: the table is terminated, and the C ABI lets `ignore` ignore its arguments.
-        let host = unsafe { Host::new(Opaque::new(ptr::null()), table.as_ptr()) }.unwrap();
-        assert_eq!(host.status(|| panic!("a fault")), 0);
-        let expected = (Reason::Internal as u32, b"the provider panicked".to_vec());
-        assert_eq!(QUEUE.take(), [expected]);
     }
 }

@@ -4,18 +4,18 @@
 
 use std::ffi::{CStr, c_int};
 
+use der::pem::{self, LineEnding};
 use pqhybrid::PublicKey;
 use zeroize::Zeroizing;
 
-use crate::abi::{self, Dispatch, Opaque, Selection, dispatch};
+use crate::abi::params::{Param, Params};
+use crate::abi::types::{Dispatch, Opaque, Selection, dispatch, free};
 use crate::failure::{Reason, Result};
-use crate::host::{Bio, Host};
+use crate::host::upcalls::{Bio, Host};
 use crate::key::Key;
-use crate::params::{Param, Params};
+use crate::pbes2::Cipher;
 use crate::provider::Provider;
 
-/// OpenSSL's names for the cipher that the core encrypts key files with.
-const AES_256_CBC: [&str; 3] = ["AES-256-CBC", "AES256", "2.16.840.1.101.3.4.1.42"];
 /// `PEM_BUFSIZE`, the longest pass phrase that OpenSSL reads back.
 const MAX_PASSPHRASE_LEN: usize = 1024;
 
@@ -75,7 +75,7 @@ pub fn all() -> [(&'static CStr, Vec<Dispatch>); 7] {
 fn functions(selects: Selects, encode: Encode) -> Vec<Dispatch> {
     Vec::from(dispatch! {
         NEWCTX = 1 => new,
-        FREECTX = 2 => abi::free::<Context>,
+        FREECTX = 2 => free::<Context>,
         SET_CTX_PARAMS = 5 => set_params,
         SETTABLE_CTX_PARAMS = 6 => settable_params,
         DOES_SELECTION = 10 => selects,
@@ -97,22 +97,16 @@ extern "C" fn selects_either(_provider: Opaque, selection: Selection) -> c_int {
 
 struct Context {
     provider: &'static Provider,
-    cipher: Cipher,
-}
-
-/// Judged when the key is written, so that a caller who ignores an error from `set_params` still
-/// gets no key in the clear.
-enum Cipher {
-    None,
-    Aes256Cbc,
-    Other,
+    /// Judged when the key is written, so that a caller who ignores an error from `set_params`
+    /// still gets no key in the clear.
+    cipher: Option<Result<Cipher>>,
 }
 
 extern "C" fn new(provider: &'static Provider) -> Option<Box<Context>> {
     provider.host.object(|| {
         Ok(Context {
             provider,
-            cipher: Cipher::None,
+            cipher: None,
         })
     })
 }
@@ -121,15 +115,8 @@ extern "C" fn set_params(context: &mut Context, params: Params<'_>) -> c_int {
     context.provider.host.status(|| {
         for param in params.filter(|param| param.name() == b"cipher") {
             context.cipher = match param.get_text() {
-                Ok(_) if param.is_null() => Cipher::None,
-                Ok(name)
-                    if AES_256_CBC
-                        .iter()
-                        .any(|ours| ours.eq_ignore_ascii_case(name)) =>
-                {
-                    Cipher::Aes256Cbc
-                }
-                _ => Cipher::Other,
+                Ok(_) if param.is_null() => None,
+                name => Some(name.and_then(Cipher::find)),
             };
         }
         Ok(())
@@ -174,6 +161,12 @@ fn write_private_pem(host: &Host, bio: Bio, pem: &[u8]) -> Result<()> {
     host.write_all(bio, b"-----END PRIVATE KEY-----\n")
 }
 
+fn encrypted_pem(der: &[u8]) -> Result<Vec<u8>> {
+    pem::encode_string("ENCRYPTED PRIVATE KEY", LineEnding::LF, der)
+        .map(String::into_bytes)
+        .map_err(|error| Reason::Internal.with(error.to_string()))
+}
+
 extern "C" fn encode_private<const AS_PEM: bool, const MUST_ENCRYPT: bool>(
     context: &Context,
     bio: Bio,
@@ -186,24 +179,16 @@ extern "C" fn encode_private<const AS_PEM: bool, const MUST_ENCRYPT: bool>(
     let host = &context.provider.host;
     host.status(|| {
         let key = require(key)?.require_private()?;
-        match context.cipher {
-            Cipher::None if MUST_ENCRYPT => {
+        match context.cipher.clone().transpose()? {
+            None if MUST_ENCRYPT => {
                 Err(Reason::InvalidArgument.with("an encrypted key needs a cipher"))
             }
-            Cipher::None if AS_PEM => write_private_pem(host, bio, &key.to_pem()?),
-            Cipher::None => host.write_all(bio, &key.to_der()?),
-            Cipher::Aes256Cbc if AS_PEM => host.write_all(
-                bio,
-                key.to_encrypted_pem(&passphrase(ask, argument)?)?
-                    .as_bytes(),
-            ),
-            Cipher::Aes256Cbc => {
-                host.write_all(bio, &key.to_encrypted_der(&passphrase(ask, argument)?)?)
+            None if AS_PEM => write_private_pem(host, bio, &key.to_pem()?),
+            None => host.write_all(bio, &key.to_der()?),
+            Some(cipher) => {
+                let der = cipher.encrypt(&key.to_der()?, &passphrase(ask, argument)?)?;
+                host.write_all(bio, &if AS_PEM { encrypted_pem(&der)? } else { der })
             }
-            Cipher::Other => Err(Reason::Unsupported.with(
-                "keys are encrypted with AES-256-CBC: use `openssl genpkey -aes256`, \
-                 and `openssl pkcs8 -topk8` for another cipher",
-            )),
         }
     })
 }

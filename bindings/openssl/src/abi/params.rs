@@ -4,7 +4,8 @@ use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::marker::PhantomData;
 use std::ptr;
 
-use crate::abi::{self, Opaque};
+use super::buffer;
+use super::types::Opaque;
 use crate::failure::{Failure, Reason, Result};
 
 const INTEGER: c_uint = 1;
@@ -118,11 +119,11 @@ impl<'a> Param<'a> {
     }
 
     fn data(&self, data_type: c_uint) -> Result<&'a [u8]> {
-        if self.data_type != data_type || (self.data.is_null() && self.data_size != 0) {
+        if self.data_type != data_type {
             return Err(self.malformed());
         }
         // SAFETY: the invariant of `Param`.
-        Ok(unsafe { abi::input(self.data.cast(), self.data_size) })
+        unsafe { buffer::input(self.data.cast(), self.data_size) }.map_err(|_| self.malformed())
     }
 
     pub fn get_octets(&self) -> Result<&'a [u8]> {
