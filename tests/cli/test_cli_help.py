@@ -50,6 +50,16 @@ def test_bash_completes_a_command():
     assert support.run("bash", "-c", script, "bash", completions).stdout == "rotate\n"
 
 
+def test_the_list_and_the_help_recommend_the_same(pq, algorithms):
+    recommended = [a for a in algorithms if a["recommended"]]
+    table = [line.split() for line in pq("list").stdout.decode().splitlines()]
+    assert [line[0] for line in table if line[-1] == "yes"] == [a["name"] for a in recommended]
+    words = pq("keygen --help").stdout.decode().split()
+    named = {a["name"] for a in algorithms if a["name"] in words}
+    assert named == {a["name"] for a in recommended if not a["tls_only"]}
+    assert {"X-Wing", "MLDSA65-Ed25519-SHA512"} <= named
+
+
 def test_wrong_usage_exits_2(pq):
     for line in ["", "frobnicate", "sign", "sign -r ring", "tls probe", "speed --seconds nan"]:
         pq.fails(2, line)

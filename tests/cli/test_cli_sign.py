@@ -1,5 +1,6 @@
 """sign and verify, whole and streamed."""
 
+import base64
 import os
 import random
 import resource
@@ -8,6 +9,8 @@ from pathlib import Path
 
 import pytest
 import support
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec, utils
 
 CHUNK = 256 << 10
 LONG = random.Random(1).randbytes(3_000_001)
@@ -45,6 +48,105 @@ def test_openssl_agrees_on_streamed_ml_dsa(pq, openssl):
     openssl(f"{common} -sign -out theirs", "3.5")
     pq("verify -k key.pem -c release -s theirs", input=LONG)
     pq.fails(1, "verify -k key.pem -s theirs", input=LONG)
+
+
+@pytest.mark.parametrize(
+    ("name", "digest", "width"),
+    [("ECDSA-P256-SHA256", hashes.SHA256(), 32), ("ECDSA-P384-SHA384", hashes.SHA384(), 48)],
+)
+def test_cryptography_agrees_on_raw_r_and_s(pq, name, digest, width):
+    pq("keygen -o key.pem", name)
+    key = serialization.load_pem_private_key(Path("key.pem").read_bytes(), None)
+    ours = pq("sign -k key.pem --signature-format p1363", input=b"hello").stdout
+    assert len(ours) == 2 * width
+    r, s = int.from_bytes(ours[:width]), int.from_bytes(ours[width:])
+    key.public_key().verify(utils.encode_dss_signature(r, s), b"hello", ec.ECDSA(digest))
+
+    # A leading zero is where the two forms differ most.
+    theirs = b"\1"
+    while theirs[0] != 0:
+        r, s = utils.decode_dss_signature(key.sign(b"hello", ec.ECDSA(digest)))
+        theirs = r.to_bytes(width) + s.to_bytes(width)
+    Path("sig").write_bytes(theirs)
+    pq("verify -k key.pem -s sig --signature-format p1363", input=b"hello")
+    refused = pq.fails(1, "verify -k key.pem -s sig --signature-format p1363", input=b"other")
+    assert refused == "pqhybrid: the signature is not valid\n"
+
+
+def test_only_ecdsa_has_raw_r_and_s(pq):
+    for name in ["Ed25519", "MLDSA65-ECDSA-P256-SHA512"]:
+        pq("keygen -f -o key.pem", name)
+        pq("sign -k key.pem -f -o sig --signature-format der")
+        assert name in pq.fails(2, "sign -k key.pem --signature-format p1363")
+        assert name in pq.fails(2, "verify -k key.pem -s sig --signature-format p1363")
+
+    pq("keyring new ring -p classical.toml")
+    pq("sign -r ring -p classical.toml -f -o sig --signature-format p1363", input=LONG)
+    pq("keyring rotate ring -p hybrid.toml")
+    line = "verify -r ring -s sig --signature-format p1363 -p"
+    assert pq.json(line, "hybrid.toml", input=LONG)["algorithm"] == "ECDSA-P256-SHA256"
+    assert "policy" in pq.fails(1, line, "strict.toml", input=LONG)
+
+
+def test_openssl_agrees_on_base64(pq, openssl):
+    Path("message").write_bytes(b"hello")
+    pq("keygen ML-DSA-44 -o key.pem")
+    pq("sign -k key.pem message --signature-format base64 -o ours.txt")
+    openssl("base64 -d -A -in ours.txt -out ours")
+    openssl("pkeyutl -inkey key.pem -in message -verify -sigfile ours", "3.5")
+    openssl("pkeyutl -inkey key.pem -in message -sign -out theirs", "3.5")
+    wrapped = openssl("base64 -in theirs").stdout.encode()
+    for saved in [
+        wrapped,
+        b"\xef\xbb\xbf" + wrapped.replace(b"\n", b"\r\n"),
+        base64.urlsafe_b64encode(Path("theirs").read_bytes()).rstrip(b"="),
+    ]:
+        pq("verify -k key.pem -s - message --signature-format base64", input=saved)
+
+    terminal = pq.on_terminal("sign -k key.pem message --signature-format base64")
+    assert terminal.finish() == 0
+    assert len(base64.b64decode(terminal.screen)) == len(Path("ours").read_bytes())
+
+
+@pytest.mark.parametrize("message", [b"short", LONG], ids=["short", "long"])
+def test_a_signature_in_another_form_is_named_and_not_accepted(pq, message):
+    Path("message").write_bytes(message)
+    pq("keygen ECDSA-P256-SHA256 -o key.pem")
+    der, raw, text = (
+        pq("sign -k key.pem message --signature-format", form).stdout
+        for form in ["der", "p1363", "base64"]
+    )
+    for signature, form, hint in [
+        (text, "der", "--signature-format base64"),
+        (text, "p1363", "--signature-format base64"),
+        (raw, "der", "raw r and s: pass --signature-format p1363"),
+        (raw, "base64", "raw r and s: pass --signature-format p1363"),
+        (base64.b64encode(raw), "der", "base64 of ECDSA's raw r and s"),
+        (base64.b64encode(raw), "base64", "base64 of ECDSA's raw r and s"),
+        (der.hex().encode(), "der", "hexadecimal"),
+        (b"02" * 71, "der", "hexadecimal"),
+        (der, "p1363", "DER"),
+        (der, "base64", "not base64"),
+        (b"", "der", "not valid\n"),
+    ]:
+        line = "verify -k key.pem -s - message --signature-format"
+        assert hint in pq.fails(1, line, form, input=signature)
+
+    pq("keygen Ed25519 -o ed.pem")
+    text = pq("sign -k ed.pem message --signature-format base64").stdout
+    assert "looks like base64:" in pq.fails(1, "verify -k ed.pem -s - message", input=text)
+
+
+def test_ed25519_is_not_mistaken_for_raw_r_and_s(pq):
+    pq("keygen Ed25519 -o ed.pem")
+    pq("keyring new ring -p classical.toml")
+    pq("keyring add ring -p hybrid.toml -k ed.pem")
+    pq("sign -k ed.pem -o sig")
+    pq("sign -k ed.pem -o text --signature-format base64")
+    line = "verify -r ring -p hybrid.toml -s"
+    assert "; if it is ECDSA's" in pq.fails(1, line, "sig", input=b"other")
+    assert "looks like base64:" in pq.fails(1, line, "text")
+    pq(line, "text", "--signature-format", "base64")
 
 
 def test_a_context_is_never_dropped(pq):
@@ -107,9 +209,11 @@ def test_a_keyring_says_which_key_matched(pq, message):
     for number, signer in enumerate(signers):
         found = pq.json(f"verify -r ring -p hybrid.toml -s {number}.sig", input=message)
         assert found["fingerprint"] == signer
-    refused = pq.json("verify -r ring -p strict.toml -s 0.sig", input=message, status=1)
-    assert refused["valid"] is False
-    assert "policy" in refused["error"]
+        pq.fails(1, f"verify -r ring -p hybrid.toml -s {number}.sig", input=message + b"x")
+    for dropped in ["0.sig", "1.sig"]:
+        refused = pq.json("verify -r ring -p strict.toml -s", dropped, input=message, status=1)
+        assert refused["valid"] is False
+        assert "policy" in refused["error"]
 
 
 def test_a_policy_governs_a_lone_key(pq):

@@ -6,7 +6,8 @@ use pqhybrid::abe::{self, AttributeKey, MasterKey, Policy, PublicKey};
 use serde_json::json;
 
 use crate::failure::{Context, Failure, Result, Status};
-use crate::output::{Access, Output};
+use crate::ledger::Role;
+use crate::output::{self, Access, Output};
 use crate::seal::MAX_SECRET_LEN;
 use crate::{input, text};
 
@@ -90,6 +91,7 @@ impl Command {
                 output,
             } => {
                 output.check_binary()?;
+                attributes.iter().for_each(warn_of_slip);
                 let key = load(&master, MasterKey::from_bytes)?.issue(attributes)?;
                 output.write(&key.to_bytes(), Access::Secret)
             }
@@ -120,8 +122,27 @@ fn attribute(text: &str) -> std::result::Result<(String, String), &'static str> 
     Ok((label.to_owned(), value.to_owned()))
 }
 
+/// Any bytes make an attribute, so a slip gives a key that fails `tier: dev` and, worse, satisfies
+/// `not tier: dev`.
+fn warn_of_slip((label, value): &(String, String)) {
+    const QUOTES: [char; 6] = ['"', '\'', '\u{2018}', '\u{2019}', '\u{201c}', '\u{201d}'];
+    let is_quoted = |text: &str| text.starts_with(QUOTES) || text.ends_with(QUOTES);
+    let slip = if label.is_empty() {
+        "the label is empty"
+    } else if value.is_empty() {
+        "the value is empty"
+    } else if is_quoted(label) || is_quoted(value) {
+        "the quotes are part of the attribute, so a policy without them does not match it"
+    } else if value.contains([',', ';']) || value.trim_end_matches('=').contains('=') {
+        "all that follows the first = is one value; give each attribute as its own argument"
+    } else {
+        return;
+    };
+    text::warn(&format!("{label}={value}: {slip}"));
+}
+
 fn load<T>(path: &Path, parse: fn(&[u8]) -> pqhybrid::Result<T>) -> Result<T> {
-    parse(&input::read(path, abe::MAX_KEY_LEN, "an ABE key")?).in_file(path)
+    parse(&input::read_needed(path, abe::MAX_KEY_LEN, Role::Key)?).in_file(path)
 }
 
 fn setup(public_path: &Path, master_path: &Path, force: bool) -> Result {
@@ -129,7 +150,7 @@ fn setup(public_path: &Path, master_path: &Path, force: bool) -> Result {
         Output::new(public_path, force),
         Output::new(master_path, force),
     );
-    if public_path == master_path || public_output.is_same_file(&master_output) {
+    if public_output.is_same_file(&master_output) {
         return Err(Failure::usage(
             "--public and --master must be different files",
         ));
@@ -138,8 +159,10 @@ fn setup(public_path: &Path, master_path: &Path, force: bool) -> Result {
     master_output.check_binary()?;
     let (public, master) = abe::setup()?;
     // The master key first: a public key without it would take data that nobody can read.
-    master_output.write(&master.to_bytes(), Access::Secret)?;
-    public_output.write(&public.to_bytes(), Access::Public)
+    output::write_together(&[
+        (&master_output, &master.to_bytes(), Access::Secret),
+        (&public_output, &public.to_bytes(), Access::Public),
+    ])
 }
 
 fn encrypt(file: &Path, public: &Path, policy: &str, output: &Output) -> Result {

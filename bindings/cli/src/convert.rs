@@ -1,18 +1,20 @@
 //! `keygen`, `pubkey` and `convert`: writing keys.
 
-use std::path::PathBuf;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
 
-use pqhybrid::{Algorithm, MAX_KEY_FILE_LEN, PrivateKey, PublicKey, SecretBytes};
+use pqhybrid::{Algorithm, Kind, MAX_KEY_FILE_LEN, PrivateKey, PublicKey, SecretBytes};
 
 use crate::failure::{Context, Failure, Result};
 use crate::input;
-use crate::key::{Half, Key};
+use crate::key::{self, Half, Key};
 use crate::output::{Access, Output};
 use crate::password::{self, Password, Protect, Reprotect, Unlock};
+use crate::update::{Locked, Readers};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
-    /// PKCS#8 or SubjectPublicKeyInfo, as text
+    /// The standard key file (PKCS#8 or SubjectPublicKeyInfo), as text
     Pem,
     /// The same, in binary
     Der,
@@ -43,6 +45,25 @@ pub struct Keygen {
 }
 
 impl Keygen {
+    pub const ABOUT: &str = "Generate a private key";
+
+    pub fn long_about() -> String {
+        let recommended = |kind| {
+            let names: Vec<_> = Algorithm::all()
+                .iter()
+                .filter(|a| a.kind() == kind && a.is_recommended() && !a.is_tls_only())
+                .map(Algorithm::name)
+                .collect();
+            names.join(" or ")
+        };
+        format!(
+            "{}\n\n{} is recommended for signatures, and {} for encryption.",
+            Self::ABOUT,
+            recommended(Kind::Signature),
+            recommended(Kind::Kem)
+        )
+    }
+
     pub fn run(self) -> Result {
         let algorithm = Algorithm::find(&self.algorithm)?;
         self.output.check()?;
@@ -114,10 +135,20 @@ pub struct Convert {
 impl Convert {
     pub fn run(self) -> Result {
         self.output.check()?;
-        let (key, was_encrypted) = match (self.from, &self.algorithm) {
-            (Some(form), Some(name)) => (self.read_bare(form, Algorithm::find(name)?)?, false),
-            _ => Key::load(&self.file, Half::Either, &self.unlock)?,
+        let in_place = self.output.replacing(&self.file);
+        let algorithm = self.algorithm.as_deref().map(Algorithm::find).transpose()?;
+        let data = input::read(&self.file, MAX_KEY_FILE_LEN, "a key file")?;
+        let (key, was_encrypted) = match self.from.zip(algorithm) {
+            Some((form, algorithm)) => (bare(&data, form, algorithm).in_file(&self.file)?, false),
+            None => Key::unlock(&data, &self.file, Half::Either, &self.unlock)?,
         };
+        if in_place.is_some() && key::holds_more_than_a_key(&data) {
+            return Err(Failure::usage(
+                "holds a certificate or a second PEM block, which replacing it with the key alone \
+                 would lose; write to another file",
+            ))
+            .in_file(&self.file);
+        }
         let password = self.reprotect.get()?;
         if was_encrypted && password.is_none() && !self.reprotect.no_password {
             return Err(Failure::usage(
@@ -125,26 +156,48 @@ impl Convert {
                  --new-password-file or --new-password-env, or pass --no-password",
             ));
         }
-        write(&key, self.format, &password, &self.output)
-    }
-
-    fn read_bare(&self, form: BareFormat, algorithm: &'static Algorithm) -> Result<Key> {
-        let data = input::read(&self.file, MAX_KEY_FILE_LEN, "a key file")?;
-        match form {
-            BareFormat::RawPrivate => PrivateKey::from_raw(algorithm, &data).map(Key::Private),
-            BareFormat::RawPublic => PublicKey::from_raw(algorithm, &data).map(Key::Public),
-            BareFormat::Expanded => PrivateKey::from_expanded(algorithm, &data).map(Key::Private),
+        let (bytes, access) = encode(&key, self.format, &password)?;
+        match in_place {
+            Some(path) => {
+                replace(path, &bytes, access, was_encrypted && password.is_none()).in_file(path)
+            }
+            None => self.output.write(&bytes, access),
         }
-        .in_file(&self.file)
     }
 }
 
+fn bare(data: &[u8], form: BareFormat, algorithm: &'static Algorithm) -> pqhybrid::Result<Key> {
+    match form {
+        BareFormat::RawPrivate => PrivateKey::from_raw(algorithm, data).map(Key::Private),
+        BareFormat::RawPublic => PublicKey::from_raw(algorithm, data).map(Key::Public),
+        BareFormat::Expanded => PrivateKey::from_expanded(algorithm, data).map(Key::Private),
+    }
+}
+
+/// The service that read the key before must still be able to, so its owner stays. So do its other
+/// readers, unless they are everyone or were given only an encrypted key.
+fn replace(path: &Path, bytes: &[u8], access: Access, lost_password: bool) -> Result {
+    let file = Locked::open(path)?;
+    let is_open_to_all = path.metadata()?.mode() & 0o007 != 0;
+    let readers = if access == Access::Secret && (lost_password || is_open_to_all) {
+        Readers::OwnerOnly
+    } else {
+        Readers::Unchanged
+    };
+    file.replace(bytes, readers)
+}
+
 fn write(key: &Key, format: Format, password: &Option<Password>, output: &Output) -> Result {
+    let (bytes, access) = encode(key, format, password)?;
+    output.write(&bytes, access)
+}
+
+fn encode(key: &Key, format: Format, password: &Option<Password>) -> Result<(SecretBytes, Access)> {
     match (key, password::bytes(password)) {
         (Key::Private(key), password) => {
-            output.write(&encode_private(key, format, password)?, Access::Secret)
+            Ok((encode_private(key, format, password)?, Access::Secret))
         }
-        (Key::Public(key), None) => output.write(&encode_public(key, format)?, Access::Public),
+        (Key::Public(key), None) => Ok((encode_public(key, format)?.into(), Access::Public)),
         (Key::Public(_), Some(_)) => Err(Failure::usage("a public key takes no password")),
     }
 }

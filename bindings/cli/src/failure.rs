@@ -17,6 +17,19 @@ pub enum Status {
     Unusable = 2,
 }
 
+impl From<ErrorKind> for Status {
+    fn from(kind: ErrorKind) -> Self {
+        match kind {
+            ErrorKind::InvalidSignature
+            | ErrorKind::DecryptionFailed
+            | ErrorKind::WrongPassword
+            | ErrorKind::PolicyViolation
+            | ErrorKind::KeyNotFound => Self::CheckFailed,
+            _ => Self::Unusable,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Failure {
     pub status: Status,
@@ -46,6 +59,14 @@ impl Failure {
         }
     }
 
+    /// Adds a likely cause, if there is one.
+    pub fn with_hint(mut self, hint: Option<&str>) -> Self {
+        if let Some(hint) = hint {
+            self.message = format!("{}; {hint}", self.message);
+        }
+        self
+    }
+
     pub fn report(&self) {
         if !self.message.is_empty() {
             text::note(&self.message);
@@ -55,13 +76,9 @@ impl Failure {
 
 impl From<pqhybrid::Error> for Failure {
     fn from(error: pqhybrid::Error) -> Self {
-        match error.kind() {
-            ErrorKind::InvalidSignature
-            | ErrorKind::DecryptionFailed
-            | ErrorKind::WrongPassword
-            | ErrorKind::PolicyViolation
-            | ErrorKind::KeyNotFound => Self::check(error.to_string()),
-            _ => Self::usage(error.to_string()),
+        Self {
+            status: error.kind().into(),
+            message: error.to_string(),
         }
     }
 }
@@ -119,5 +136,36 @@ impl Tally {
 
     pub fn finish(self) -> Result {
         self.0.map_or(Ok(()), |status| Err(Failure::silent(status)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_error_has_its_exit_status() {
+        let intended = [
+            (ErrorKind::UnknownAlgorithm, 2),
+            (ErrorKind::WrongKind, 2),
+            (ErrorKind::InvalidKey, 2),
+            (ErrorKind::InvalidSignature, 1),
+            (ErrorKind::DecryptionFailed, 1),
+            (ErrorKind::InvalidInput, 2),
+            (ErrorKind::Unsupported, 2),
+            (ErrorKind::PasswordRequired, 2),
+            (ErrorKind::WrongPassword, 1),
+            (ErrorKind::LimitExceeded, 2),
+            (ErrorKind::InvalidPolicy, 2),
+            (ErrorKind::PolicyViolation, 1),
+            (ErrorKind::KeyNotFound, 1),
+            (ErrorKind::Randomness, 2),
+            (ErrorKind::Internal, 2),
+        ];
+        let actual: Vec<_> = ErrorKind::all()
+            .iter()
+            .map(|&kind| (kind, Status::from(kind) as u8))
+            .collect();
+        assert_eq!(actual, intended);
     }
 }

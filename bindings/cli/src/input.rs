@@ -1,36 +1,62 @@
 //! Files and standard input, read whole up to a limit.
 
-use std::fs::File;
+use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
-use std::os::fd::AsFd;
+use std::os::unix::fs::FileTypeExt;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use zeroize::Zeroizing;
 
 use crate::failure::{Context, Failure, Result};
+use crate::identity::{self, FileId};
+use crate::ledger::{self, Role};
 use crate::text;
 
 pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// By any of its names. A file that standard input was redirected from is still a file under its
+/// own name, since reading it there takes nothing away.
+pub fn is_stdin(path: &Path) -> bool {
+    is_dash(path)
+        || fs::metadata(path).is_ok_and(|meta| {
+            (is_pipe(&meta) || identity::descriptor_link(path).is_some())
+                && FileId::of(&meta).is_behind(io::stdin())
+        })
+}
+
+fn is_pipe(meta: &Metadata) -> bool {
+    meta.file_type().is_fifo() || meta.file_type().is_socket()
+}
+
+/// The file that `open` would read.
+pub fn file_id(path: &Path) -> Option<FileId> {
+    if is_dash(path) {
+        FileId::behind(io::stdin())
+    } else {
+        FileId::at(path)
+    }
+}
+
 /// Opens a file, or standard input for `-`, without a buffer that would keep a copy.
+///
+/// Standard input and pipes open only once: what read them second would be given nothing.
 pub fn open(path: &Path) -> Result<File> {
-    static STDIN_TAKEN: AtomicBool = AtomicBool::new(false);
-    if !is_dash(path) {
-        return File::open(path).in_file(path);
+    let from_stdin = is_stdin(path);
+    let from_pipe = fs::metadata(path).is_ok_and(|meta| is_pipe(&meta));
+    if (from_stdin || from_pipe) && !file_id(path).is_some_and(ledger::drain) {
+        return Err(Failure::usage(if from_stdin {
+            "only one input can come from standard input; name a file for the other"
+        } else {
+            "only one input can come from the same pipe"
+        }));
     }
-    if STDIN_TAKEN.swap(true, Ordering::Relaxed) {
-        return Err(Failure::usage(
-            "only one input can come from standard input",
-        ));
+    if is_dash(path) || (from_stdin && from_pipe) {
+        identity::duplicate(io::stdin()).in_file(path)
+    } else {
+        File::open(path).in_file(path)
     }
-    io::stdin()
-        .as_fd()
-        .try_clone_to_owned()
-        .map(File::from)
-        .in_file(path)
 }
 
 /// The length of a regular file; a pipe has none.
@@ -55,7 +81,16 @@ pub fn fill(mut file: &File, buffer: &mut [u8]) -> io::Result<usize> {
     Ok(filled)
 }
 
-/// The whole of `path`; `what` names it in the message about `limit`.
+/// The whole of a file that the command depends on, and that its output may thus never replace.
+pub fn read_needed(path: &Path, limit: usize, role: Role) -> Result<Zeroizing<Vec<u8>>> {
+    let file = open(path)?;
+    let meta = file.metadata().in_file(path)?;
+    ledger::need(FileId::of(&meta), role).in_file(path)?;
+    read_from(&file, limit, &format!("a {}", role.noun())).in_file(path)
+}
+
+/// The whole of the data in `path`, which its result may replace. `what` names it in the message
+/// about `limit`.
 pub fn read(path: &Path, limit: usize, what: &str) -> Result<Zeroizing<Vec<u8>>> {
     read_from(&open(path)?, limit, what).in_file(path)
 }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use pqhybrid::{ErrorKind, Keyring, Policy, abe};
 use serde_json::{Value, json};
 
-use crate::failure::{Context, Result};
-use crate::key::{Half, Key};
-use crate::password::{self, Unlock};
+use crate::failure::Result;
+use crate::key::{self, Half, Key};
+use crate::password::Unlock;
 use crate::{input, keyring, text};
 
 #[derive(clap::Args)]
@@ -24,6 +24,11 @@ pub struct Inspect {
 
 type Fields = Vec<(&'static str, Value)>;
 
+enum Found {
+    Keyring(Keyring),
+    Other(Fields),
+}
+
 impl Inspect {
     pub fn run(self) -> Result {
         let data = input::read(
@@ -31,28 +36,40 @@ impl Inspect {
             crate::abe::MAX_CIPHERTEXT_LEN,
             "a file to inspect",
         )?;
-        let password = self.unlock.given()?;
-        let password = password::bytes(&password);
-        let fields =
-            if let Some(fingerprint) = crate::sealed::fingerprint(&data).in_file(&self.file)? {
-                vec![
-                    ("type", json!("sealed data")),
-                    ("fingerprint", json!(text::hex(&fingerprint))),
-                ]
-            } else if is_keyring(&data) {
-                match Keyring::parse(&data, &Policy::refuse_all(), password) {
-                    Ok(ring) => return self.show_keyring(&ring),
-                    Err(error) => locked("keyring", error).in_file(&self.file)?,
+        let found = self
+            .unlock
+            .parse_without_asking(&self.file, |password| self.identify(&data, password))?;
+        match found {
+            Found::Keyring(ring) => self.show_keyring(&ring),
+            Found::Other(fields) => text::fields(fields, self.json),
+        }
+    }
+
+    fn identify(&self, data: &[u8], password: Option<&[u8]>) -> pqhybrid::Result<Found> {
+        if let Some(fingerprint) = crate::sealed::fingerprint(data)? {
+            return Ok(Found::Other(vec![
+                ("type", json!("sealed data")),
+                ("fingerprint", json!(text::hex(&fingerprint))),
+            ]));
+        }
+        if key::holds_keyring(data) {
+            return Keyring::parse(data, &Policy::refuse_all(), password)
+                .map(Found::Keyring)
+                .or_else(|error| locked("keyring", error).map(Found::Other));
+        }
+        let fields = match Key::parse(data, Half::Either, password) {
+            Ok(key) => {
+                let mut fields = describe_key(&key, password.is_some())?;
+                if key::holds_certificate(data) {
+                    // A post-quantum key is often certified by a classical signature.
+                    let words = "the key only, not the certificate's signature";
+                    fields.insert(1, ("judged", json!(if self.json { "key" } else { words })));
                 }
-            } else {
-                match Key::parse(&data, Half::Either, password) {
-                    Ok(key) => describe_key(&key, password.is_some())?,
-                    Err(error) => describe_abe(&data)
-                        .map_or_else(|| locked("private key", error), Ok)
-                        .in_file(&self.file)?,
-                }
-            };
-        text::fields(fields, self.json)
+                fields
+            }
+            Err(error) => describe_abe(data).map_or_else(|| locked("private key", error), Ok)?,
+        };
+        Ok(Found::Other(fields))
     }
 
     fn show_keyring(&self, ring: &Keyring) -> Result {
@@ -64,12 +81,6 @@ impl Inspect {
     }
 }
 
-fn is_keyring(data: &[u8]) -> bool {
-    const LABEL_END: &[u8] = b" KEYRING-----";
-    data.windows(LABEL_END.len())
-        .any(|window| window.eq_ignore_ascii_case(LABEL_END))
-}
-
 fn locked(what: &str, error: pqhybrid::Error) -> pqhybrid::Result<Fields> {
     if error.kind() != ErrorKind::PasswordRequired {
         return Err(error);
@@ -77,7 +88,7 @@ fn locked(what: &str, error: pqhybrid::Error) -> pqhybrid::Result<Fields> {
     Ok(vec![("type", json!(what)), ("encrypted", json!(true))])
 }
 
-fn describe_key(key: &Key, encrypted: bool) -> Result<Fields> {
+fn describe_key(key: &Key, encrypted: bool) -> pqhybrid::Result<Fields> {
     let (algorithm, private) = (key.algorithm(), matches!(key, Key::Private(_)));
     Ok(vec![
         (

@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
+use der::Decode;
+use der::asn1::AnyRef;
 use pqhybrid::{Algorithm, ErrorKind, Keyring, Kind, MAX_KEY_FILE_LEN, PrivateKey, PublicKey};
 
 use crate::failure::{Context, Failure, Result};
 use crate::input;
+use crate::ledger::Role;
 use crate::password::Unlock;
 
 #[derive(Clone)]
@@ -26,8 +29,13 @@ pub enum Half {
 impl Key {
     /// The key, and whether it was encrypted.
     pub fn load(path: &Path, half: Half, unlock: &Unlock) -> Result<(Self, bool)> {
-        let data = input::read(path, MAX_KEY_FILE_LEN, "a key file")?;
-        let (key, password) = unlock.parse(path, |password| Self::parse(&data, half, password))?;
+        let data = input::read_needed(path, MAX_KEY_FILE_LEN, Role::Key)?;
+        Self::unlock(&data, path, half, unlock)
+    }
+
+    /// As `load`, for `data` that has been read from `path`.
+    pub fn unlock(data: &[u8], path: &Path, half: Half, unlock: &Unlock) -> Result<(Self, bool)> {
+        let (key, password) = unlock.parse(path, |password| Self::parse(data, half, password))?;
         if password.is_some() && matches!(key, Self::Public(_)) {
             return Err(Failure::usage("a public key takes no password")).in_file(path);
         }
@@ -78,4 +86,33 @@ impl Key {
             Self::Public(key) => ring.add_public(key),
         }
     }
+}
+
+/// For a file that has given a key.
+pub fn holds_certificate(data: &[u8]) -> bool {
+    match Vec::<AnyRef<'_>>::from_der(data) {
+        // A bare public key has two fields.
+        Ok(fields) => fields.len() == 3 && PublicKey::parse_any(data).is_ok(),
+        Err(_) => has_pem_label(data, b"CERTIFICATE-----"),
+    }
+}
+
+/// Whether a file that has given a key holds anything that the key alone would not replace.
+pub fn holds_more_than_a_key(data: &[u8]) -> bool {
+    let count = |start: &[u8]| {
+        let windows = data.windows(start.len());
+        windows.filter(|w| w.eq_ignore_ascii_case(start)).count()
+    };
+    // OpenSSL writes a curve's name above its key, which names the curve too.
+    holds_certificate(data) || count(b"-----BEGIN ") > 1 + count(b"-----BEGIN EC PARAMETERS")
+}
+
+pub fn holds_keyring(data: &[u8]) -> bool {
+    has_pem_label(data, b" KEYRING-----")
+}
+
+fn has_pem_label(data: &[u8], label_end: &[u8]) -> bool {
+    // No base64 character is a dash, so the search takes the same path through every secret.
+    data.windows(label_end.len())
+        .any(|window| window.ends_with(b"-") && window.eq_ignore_ascii_case(label_end))
 }

@@ -8,7 +8,7 @@ use crate::text;
 
 #[derive(clap::Args)]
 pub struct List {
-    /// Only this kind: kem, signature or agreement
+    /// Only this kind: kem (key encapsulation, for encrypting), signature or agreement
     #[arg(long)]
     kind: Option<Kind>,
     /// Print JSON, with every property
@@ -31,6 +31,7 @@ impl List {
             "PUBLIC KEY",
             "SIGNATURE OR CIPHERTEXT",
             "SECURITY",
+            "RECOMMENDED",
         ];
         text::table(&header, chosen.map(row).collect())
     }
@@ -58,6 +59,12 @@ fn row(algorithm: &Algorithm) -> Vec<String> {
         algorithm.public_key_len().to_string(),
         output_len.map_or("-".to_owned(), |len| len.to_string()),
         security.to_owned(),
+        if algorithm.is_recommended() {
+            "yes"
+        } else {
+            "-"
+        }
+        .to_owned(),
     ]
 }
 
@@ -73,6 +80,7 @@ fn describe(algorithm: &Algorithm) -> Value {
         "nist_category": algorithm.nist_category(),
         "post_quantum": algorithm.is_post_quantum(),
         "hybrid": algorithm.is_hybrid(),
+        "recommended": algorithm.is_recommended(),
         "tls_only": algorithm.is_tls_only(),
         "takes_context": algorithm.takes_context(),
         "can_stream": algorithm.can_stream(),

@@ -5,10 +5,12 @@
 mod abe;
 mod convert;
 mod failure;
+mod identity;
 mod input;
 mod inspect;
 mod key;
 mod keyring;
+mod ledger;
 mod list;
 mod message;
 mod output;
@@ -17,11 +19,14 @@ mod progress;
 mod seal;
 mod sealed;
 mod sign;
+mod signature_format;
 mod source;
 mod speed;
+mod staged;
 mod text;
 mod tls;
 mod update;
+mod verify;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -48,9 +53,7 @@ Exit status: 0 for success, 1 for a failed check, 2 for wrong usage or an unusab
 enum Command {
     /// List the algorithms, with their sizes in bytes
     List(list::List),
-    /// Generate a private key
-    ///
-    /// MLDSA65-Ed25519-SHA512 is recommended for signatures, and X-Wing for encryption.
+    #[command(about = convert::Keygen::ABOUT, long_about = convert::Keygen::long_about())]
     Keygen(convert::Keygen),
     /// Write the public key of a private key or a certificate
     Pubkey(convert::Pubkey),
@@ -65,7 +68,7 @@ enum Command {
     /// sign one copy of it in memory, up to 1 GiB.
     Sign(sign::Sign),
     /// Verify a signature and say which key made it; exit 1 if it is not valid
-    Verify(sign::Verify),
+    Verify(verify::Verify),
     /// Encrypt a secret of up to 64 MiB to a public key or a keyring
     ///
     /// The result names its key, so `rewrap` can move it to a newer one. It does not say who

@@ -9,10 +9,14 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::thread;
 
-use crate::failure::{Context, Result};
-use crate::input;
-use crate::progress::Progress;
+use pqhybrid::Algorithm;
 
+use crate::failure::{Context, Failure, Result};
+use crate::progress::Progress;
+use crate::{input, text};
+
+/// For algorithms that need the whole message in memory.
+pub const MAX_WHOLE_LEN: usize = 1 << 30;
 const CHUNK_LEN: usize = 256 << 10;
 const CHUNKS_IN_FLIGHT: usize = 16;
 const PIPE_LEN: usize = 1 << 20;
@@ -38,12 +42,13 @@ impl Message {
         })
     }
 
-    pub fn is_known_to_exceed(&self, limit: usize) -> bool {
+    fn is_known_to_exceed(&self, limit: usize) -> bool {
         input::known_len(&self.file).is_some_and(|len| len > limit as u64)
     }
 
-    /// Hands over each chunk in turn. A second thread reads ahead, so hashing need not wait.
-    pub fn for_each_chunk(&self, mut consume: impl FnMut(&[u8]) -> Result) -> Result {
+    /// Hands over each chunk in turn, for as long as `consume` answers that it wants more. A second
+    /// thread reads ahead, so hashing need not wait.
+    pub fn for_each_chunk(&self, mut consume: impl FnMut(&[u8]) -> Result<bool>) -> Result {
         let (send_full, full) = mpsc::channel();
         let (send_spare, spare) = mpsc::channel();
         let file = self.file.try_clone().in_file(&self.path)?;
@@ -56,9 +61,9 @@ impl Message {
                 .map_err(io::Error::other)
                 .flatten()
                 .in_file(&self.path)?;
-            consume(&chunk)?;
+            let wants_more = consume(&chunk)?;
             self.progress.advance(chunk.len());
-            if chunk.len() < CHUNK_LEN {
+            if chunk.len() < CHUNK_LEN || !wants_more {
                 return Ok(());
             }
             // The reader is gone once it has seen the end.
@@ -84,4 +89,49 @@ fn read_ahead(
             return;
         }
     }
+}
+
+/// One copy of a message, given up once it passes `limit`.
+pub struct Whole {
+    pub bytes: Option<Vec<u8>>,
+    limit: usize,
+}
+
+impl Whole {
+    pub fn new(message: &Message, limit: usize) -> Self {
+        Self {
+            bytes: (!message.is_known_to_exceed(limit)).then(Vec::new),
+            limit,
+        }
+    }
+
+    pub fn push(&mut self, chunk: &[u8]) -> Result {
+        self.bytes
+            .take_if(|bytes| bytes.len() + chunk.len() > self.limit);
+        if let Some(bytes) = &mut self.bytes {
+            bytes
+                .try_reserve(chunk.len())
+                .map_err(|_| Failure::usage("the message does not fit in memory"))?;
+            bytes.extend_from_slice(chunk);
+        }
+        Ok(())
+    }
+}
+
+/// Said before the message is read, which may take minutes.
+pub fn check_context(algorithms: &[&Algorithm], context: &[u8]) -> Result {
+    match algorithms.first() {
+        Some(first) if !context.is_empty() && !algorithms.iter().any(|a| a.takes_context()) => {
+            Err(Failure::usage(format!("{first} takes no context")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn too_long(algorithm: &Algorithm) -> Failure {
+    Failure::usage(format!(
+        "{algorithm} needs the whole message in memory, which is limited to {}; \
+         for more, use an algorithm that streams, such as ML-DSA or a composite",
+        text::size(MAX_WHOLE_LEN)
+    ))
 }

@@ -106,6 +106,9 @@ impl Rewrap {
                 .into_iter()
                 .map(|file| file.path),
         );
+        if files.is_empty() {
+            sealed::warn_of_none();
+        }
         let mut results = Vec::new();
         for path in &files {
             let result = tally

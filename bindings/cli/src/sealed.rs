@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use pqhybrid::{ErrorKind, Keyring};
 
 use crate::failure::{Context, Failure, Result, Tally};
-use crate::input;
-use crate::output::UNFINISHED_SUFFIX;
+use crate::staged::UNFINISHED_SUFFIX;
+use crate::{input, text};
 
 pub struct SealedFile {
     pub path: PathBuf,
@@ -39,6 +39,14 @@ pub fn find(paths: &[PathBuf], tally: &mut Tally) -> Vec<SealedFile> {
     }
     found.sort_by(|a, b| a.path.cmp(&b.path));
     found
+}
+
+/// An empty search succeeds, and would pass for proof that no data needs an old key.
+pub fn warn_of_none() {
+    text::warn(
+        "found no sealed file; check the paths before retiring a key, since sealed data is not \
+         seen inside databases, archives or base64",
+    );
 }
 
 fn visit(

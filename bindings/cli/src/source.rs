@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use pqhybrid::{Algorithm, Keyring, Kind, Policy};
+use pqhybrid::{Keyring, Kind, Policy};
 
 use crate::failure::{Context, Failure, Result};
 use crate::input;
 use crate::key::{Half, Key};
+use crate::ledger::Role;
 use crate::password::Unlock;
 
 #[derive(clap::Args)]
@@ -60,7 +61,7 @@ fn ring_of_one(key: &Key, policy: Option<Policy>, job: Job) -> pqhybrid::Result<
         Kind::Kem
     };
     let key = key.in_role(kind)?;
-    let policy = policy.map_or_else(|| policy_for(key.algorithm()), Ok)?;
+    let policy = policy.map_or_else(|| Policy::new(&[key.algorithm()], &[], false), Ok)?;
     let fingerprint = key.public_key().fingerprint()?;
     let ring = key.add_to(&Keyring::new(&policy))?;
     if matches!(job, Job::Sign | Job::Seal) {
@@ -68,13 +69,6 @@ fn ring_of_one(key: &Key, policy: Option<Policy>, job: Job) -> pqhybrid::Result<
     } else {
         Ok(ring)
     }
-}
-
-fn policy_for(algorithm: &Algorithm) -> pqhybrid::Result<Policy> {
-    Policy::parse(format!(
-        "[{}]\nuse = \"{algorithm}\"\n",
-        role_name(algorithm.kind())
-    ))
 }
 
 /// The policy file's word for a kind of key.
@@ -87,11 +81,11 @@ pub fn role_name(kind: Kind) -> &'static str {
 }
 
 pub fn load_policy(path: &Path) -> Result<Policy> {
-    Policy::parse(input::read(path, Policy::MAX_LEN, "a policy")?).in_file(path)
+    Policy::parse(input::read_needed(path, Policy::MAX_LEN, Role::Policy)?).in_file(path)
 }
 
 pub fn load_keyring(path: &Path, policy: &Policy, unlock: &Unlock) -> Result<Keyring> {
-    let data = input::read(path, Keyring::MAX_FILE_LEN, "a keyring")?;
+    let data = input::read_needed(path, Keyring::MAX_FILE_LEN, Role::Keyring)?;
     Ok(unlock
         .parse(path, |password| Keyring::parse(&data, policy, password))?
         .0)

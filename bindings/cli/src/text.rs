@@ -1,10 +1,12 @@
 //! What the command prints for people and for scripts.
 
 use std::io::{self, Write};
+use std::sync::Once;
 
 use serde_json::Value;
 
 use crate::failure::{Context, Failure, Result, Status};
+use crate::ledger;
 
 /// Whether it would move the cursor, change the colours or reorder the line.
 fn steers_terminal(c: char) -> bool {
@@ -41,6 +43,11 @@ pub fn note(message: &str) {
     let _ = writeln!(io::stderr(), "pqhybrid: {}", printable(message));
 }
 
+/// For something that is allowed, and probably not what was meant.
+pub fn warn(message: &str) {
+    note(&format!("warning: {message}"));
+}
+
 /// The argument parser's complaint, which quotes what was typed.
 pub fn complain(message: &str) {
     for line in message.split_terminator('\n') {
@@ -50,16 +57,31 @@ pub fn complain(message: &str) {
 
 /// One line on standard output.
 pub fn line(text: &str) -> Result {
-    written(writeln!(io::stdout(), "{}", printable(text)))
+    reported(writeln!(io::stdout(), "{}", printable(text)))
 }
 
 pub fn json(value: &Value) -> Result {
     // JSON itself escapes only the first 32 characters.
     for line in format!("{value:#}").lines() {
         let line = escaped(line, |c| format!("\\u{:04x}", u32::from(c)));
-        written(writeln!(io::stdout(), "{line}"))?;
+        reported(writeln!(io::stdout(), "{line}"))?;
     }
     Ok(())
+}
+
+/// Losing the report of a change does not undo the change, so it does not fail the command.
+fn reported(result: io::Result<()>) -> Result {
+    static WARNING: Once = Once::new();
+    match written(result) {
+        Err(failure) if ledger::has_changed() => {
+            if !failure.message.is_empty() {
+                let cause = failure.message;
+                WARNING.call_once(|| warn(&format!("the change is made, but not shown: {cause}")));
+            }
+            Ok(())
+        }
+        other => other,
+    }
 }
 
 /// A reader that has left, such as `head`, is not worth a message.

@@ -30,6 +30,9 @@ impl Inventory {
         let ring = load_keyring(&self.keyring, &Policy::refuse_all(), &self.unlock)?;
         let mut tally = Tally::default();
         let files = sealed::find(&self.paths, &mut tally);
+        if files.is_empty() {
+            sealed::warn_of_none();
+        }
         let state =
             |file: &SealedFile| key_of(&ring, file).map_or("unknown", |key| key.state().name());
         let algorithm = |file: &SealedFile| key_of(&ring, file).map(|key| key.algorithm().name());

@@ -1,18 +1,18 @@
 //! Passwords, from a prompt, a file or a variable. An argument would show in `ps`.
 
+mod stored;
+
 use std::ffi::OsString;
-use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
 use pqhybrid::ErrorKind;
 use zeroize::Zeroizing;
 
 use crate::failure::{Context, Failure, Result};
-use crate::input;
+use stored::Stored;
 
 pub type Password = Zeroizing<Vec<u8>>;
 
-const MAX_FILE_LEN: usize = 64 << 10;
 const HEADING: &str = "Passwords";
 
 /// The password of an input.
@@ -71,28 +71,55 @@ pub struct Reprotect {
 }
 
 impl Unlock {
-    pub fn given(&self) -> Result<Option<Password>> {
-        stored(&self.password_file, &self.password_env)
-    }
-
     /// Parses the file at `path`, and asks for a password only if it turns out to need one.
     pub fn parse<T>(
         &self,
         path: &Path,
         parse: impl Fn(Option<&[u8]>) -> pqhybrid::Result<T>,
     ) -> Result<(T, Option<Password>)> {
-        let mut password = self.given()?;
-        let mut parsed = parse(bytes(&password));
-        if parsed
-            .as_ref()
-            .is_err_and(|error| error.kind() == ErrorKind::PasswordRequired)
-        {
-            let name = crate::text::printable(&path.to_string_lossy());
-            password = Some(ask(&format!("Password for {name}: ")).in_file(path)?);
-            parsed = parse(bytes(&password));
-        }
-        Ok((parsed.in_file(path)?, password))
+        let (password, hint) = match Stored::read(&self.password_file, &self.password_env)? {
+            Some(stored) => stored.for_opening(),
+            None => match parse(None) {
+                Err(error) if error.kind() == ErrorKind::PasswordRequired => {
+                    let name = crate::text::printable(&path.to_string_lossy());
+                    (ask(&format!("Password for {name}: ")).in_file(path)?, None)
+                }
+                parsed => return Ok((parsed.in_file(path)?, None)),
+            },
+        };
+        let parsed = open(&password, hint, parse).in_file(path)?;
+        Ok((parsed, Some(password)))
     }
+
+    pub fn parse_without_asking<T>(
+        &self,
+        path: &Path,
+        parse: impl Fn(Option<&[u8]>) -> pqhybrid::Result<T>,
+    ) -> Result<T> {
+        if self.password_file.is_none() && self.password_env.is_none() {
+            return parse(None).in_file(path);
+        }
+        Ok(self.parse(path, parse)?.0)
+    }
+}
+
+/// Only the password as given opens anything. A second try merely explains the failure.
+fn open<T>(
+    password: &[u8],
+    hint: Option<&str>,
+    parse: impl Fn(Option<&[u8]>) -> pqhybrid::Result<T>,
+) -> Result<T> {
+    const LOCKED_WITH_CR: &str = "it was locked with this password and a carriage return (CR) \
+        after it, as OpenSSL reads a file with Windows line endings; give both, with the CR at \
+        the end of an environment variable";
+    parse(Some(password)).map_err(|error| {
+        if error.kind() != ErrorKind::WrongPassword {
+            return error.into();
+        }
+        let with_cr = Zeroizing::new([password, b"\r"].concat());
+        let proven = parse(Some(&with_cr)).is_ok().then_some(LOCKED_WITH_CR);
+        Failure::from(error).with_hint(proven.or(hint))
+    })
 }
 
 impl UnlockImport {
@@ -109,7 +136,7 @@ impl Protect {
         if self.password_prompt {
             ask_twice().map(Some)
         } else {
-            stored(&self.password_file, &self.password_env)
+            to_set(&self.password_file, &self.password_env)
         }
     }
 }
@@ -119,7 +146,7 @@ impl Reprotect {
         if self.new_password_prompt {
             ask_twice().map(Some)
         } else {
-            stored(&self.new_password_file, &self.new_password_env)
+            to_set(&self.new_password_file, &self.new_password_env)
         }
     }
 }
@@ -128,27 +155,10 @@ pub fn bytes(password: &Option<Password>) -> Option<&[u8]> {
     password.as_ref().map(|password| password.as_slice())
 }
 
-fn stored(file: &Option<PathBuf>, variable: &Option<OsString>) -> Result<Option<Password>> {
-    if let Some(path) = file {
-        let text = input::read(path, MAX_FILE_LEN, "a password file")?;
-        return not_empty(first_line(&text).to_vec())
-            .map(Some)
-            .in_file(path);
-    }
-    let Some(name) = variable else {
-        return Ok(None);
-    };
-    // The name is not repeated: a slip such as `--password-env $PASSWORD` makes it the password.
-    std::env::var_os(name)
-        .ok_or_else(|| Failure::usage("the environment variable named for the password is not set"))
-        .and_then(|value| not_empty(value.into_vec()))
-        .map(Some)
-}
-
-fn first_line(text: &[u8]) -> &[u8] {
-    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
-    let line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    line.strip_suffix(b"\r").unwrap_or(line)
+fn to_set(file: &Option<PathBuf>, variable: &Option<OsString>) -> Result<Option<Password>> {
+    Stored::read(file, variable)?
+        .map(Stored::for_setting)
+        .transpose()
 }
 
 fn not_empty(password: Vec<u8>) -> Result<Password> {
