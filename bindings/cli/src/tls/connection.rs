@@ -46,12 +46,3 @@ impl Write for Timed {
         self.stream.flush()
     }
 }
-
-/// A failed read or write, in words about the peer.
-pub fn describe(error: &io::Error) -> String {
-    use io::ErrorKind::{BrokenPipe, ConnectionReset, UnexpectedEof};
-    match error.kind() {
-        UnexpectedEof | ConnectionReset | BrokenPipe => "it hung up".to_owned(),
-        _ => error.to_string(),
-    }
-}

@@ -1,243 +1,302 @@
-//! One ClientHello, and what the server made of it.
+//! The ClientHello messages that the probe sends.
 //!
-//! rustls lacks some classical key exchanges, RSA key transport among them. A probe that left them
-//! out would call a server post-quantum-only when it is not. So they are offered by name: the
-//! server's choice is the answer, and the handshake need go no further.
+//! They are written here, and not by rustls, because they name much that rustls lacks. A probe that
+//! left out RSA key transport, say, would call a server post-quantum-only when it is not. The
+//! server's choice is the answer, so nothing that is offered has to be implemented.
 
 use std::io;
 use std::ops::RangeInclusive;
-use std::sync::{Arc, OnceLock};
 
-use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::crypto::aws_lc_rs::{self, cipher_suite};
-use rustls::crypto::{ActiveKeyExchange, CipherSuiteCommon, CryptoProvider, SupportedKxGroup};
-use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
-use rustls::{
-    CipherSuite, ClientConfig, ClientConnection, DigitallySignedStruct, NamedGroup,
-    ProtocolVersion, SignatureScheme, SupportedCipherSuite, SupportedProtocolVersion,
-    Tls12CipherSuite, version,
-};
+use pqhybrid::{Algorithm, Kind};
+use rustls::crypto::ActiveKeyExchange;
+use rustls::crypto::aws_lc_rs::{self, kx_group};
+use rustls::pki_types::ServerName;
+use rustls::{NamedGroup, ProtocolVersion};
 
-use crate::tls::connection::Timed;
 use crate::tls::groups::{self, Group};
 
-type Result<T> = std::result::Result<T, rustls::Error>;
+type Numbers = &'static [RangeInclusive<u16>];
 
-/// Every curve and finite field that has a number.
-const NAMED_GROUPS: [RangeInclusive<u16>; 2] = [0x0001..=0x0029, 0x0100..=0x0104];
-
-/// The numbers of the TLS 1.2 cipher suites. Some servers read only the start of a long list, so
-/// each range goes into a ClientHello of its own.
-pub const TLS12_SUITES: [RangeInclusive<u16>; 5] = [
-    0xc001..=0xc057,
-    0x0001..=0x006d,
-    0x0084..=0x00c5,
-    0xc058..=0xc0af,
-    0xcca8..=0xccae,
+/// The usual five, AEGIS, SM4, the two without encryption, and GOST.
+const TLS13_SUITES: Numbers = &[
+    0x1301..=0x1307,
+    0x00c6..=0x00c7,
+    0xc0b4..=0xc0b5,
+    0xc103..=0xc106,
 ];
 
-const DSA_WITH_SHA256: u16 = 0x0402;
+/// The suites of TLS 1.2 and older, the most common first. Some servers read only the first 128 of
+/// a list, so each list goes into a ClientHello of its own.
+#[rustfmt::skip]
+const OLDER_SUITES: [Numbers; 6] = [
+    &[0xc02b..=0xc03b, 0xcca8..=0xccae, 0x009c..=0x00a7, 0xc001..=0xc02a, 0x002f..=0x0046],
+    &[0x0001..=0x002e, 0x0060..=0x006d, 0x0080..=0x009b, 0x00a8..=0x00c5],
+    &[0xc03c..=0xc0b3],
+    &[0xc100..=0xc102, 0xcc13..=0xcc15, 0xd001..=0xd005, 0xff85..=0xff85],
+    // A server may choose a suite, find that it cannot sign for it, and give up. So those that need
+    // no signature come again by themselves: RSA key transport, then the anonymous ones.
+    &[
+        0x009c..=0x009d, 0x002f..=0x002f, 0x0035..=0x0035, 0x003b..=0x003d, 0x0001..=0x000a,
+        0x0041..=0x0041, 0x0084..=0x0084, 0x0096..=0x0096, 0x00ba..=0x00ba, 0x00c0..=0x00c0,
+        0xc03c..=0xc03d, 0xc050..=0xc051, 0xc07a..=0xc07b, 0xc09c..=0xc09d, 0xc0a0..=0xc0a1,
+    ],
+    &[
+        0x00a6..=0x00a7, 0xc015..=0xc019, 0x0034..=0x0034, 0x003a..=0x003a, 0x006c..=0x006d,
+        0x0017..=0x001b, 0x0046..=0x0046, 0x0089..=0x0089, 0x009b..=0x009b, 0x00bf..=0x00bf,
+        0x00c5..=0x00c5, 0xc046..=0xc047, 0xc05a..=0xc05b, 0xc084..=0xc085,
+    ],
+];
+
+/// Every curve and finite field that has a number, the most common first.
+const CLASSICAL_GROUPS: Numbers = &[
+    0x001d..=0x001e,
+    0x0017..=0x001c,
+    0x001f..=0x0029,
+    0x0100..=0x0104,
+    0x0001..=0x0016,
+    0xff01..=0xff02,
+];
+
+const SIGNATURE_SCHEMES: Numbers = &[
+    0x0804..=0x080b, // RSA-PSS with either kind of key, Ed25519, Ed448
+    0x0401..=0x0403, // RSA, DSA and ECDSA with SHA-256,
+    0x0501..=0x0503, // SHA-384,
+    0x0601..=0x0603, // SHA-512
+    0x0904..=0x091c, // ML-DSA, the drafts' composites, SLH-DSA
+    0x081a..=0x081c, // brainpool in TLS 1.3
+    0x0704..=0x070f, // identity-based, SM2, GOST in TLS 1.3
+    0x0840..=0x0841, // GOST in TLS 1.2, and under its three older numbers
+    0xeded..=0xeded,
+    0xeeee..=0xeeee,
+    0xefef..=0xefef,
+    0x0301..=0x0303, // RSA, DSA and ECDSA with SHA-224,
+    0x0201..=0x0203, // SHA-1,
+    0x0101..=0x0103, // MD5
+];
+
+pub mod extension {
+    pub const SERVER_NAME: u16 = 0;
+    pub const SUPPORTED_GROUPS: u16 = 10;
+    pub const EC_POINT_FORMATS: u16 = 11;
+    pub const SIGNATURE_ALGORITHMS: u16 = 13;
+    pub const ENCRYPT_THEN_MAC: u16 = 22;
+    pub const EXTENDED_MASTER_SECRET: u16 = 23;
+    pub const SUPPORTED_VERSIONS: u16 = 43;
+    pub const COOKIE: u16 = 44;
+    pub const PSK_KEY_EXCHANGE_MODES: u16 = 45;
+    pub const KEY_SHARE: u16 = 51;
+    pub const RENEGOTIATION_INFO: u16 = 0xff01;
+}
+
+fn each(numbers: Numbers) -> impl Iterator<Item = u16> {
+    numbers.iter().cloned().flatten()
+}
+
+fn classical_groups() -> impl Iterator<Item = NamedGroup> {
+    each(CLASSICAL_GROUPS).map(NamedGroup::from)
+}
+
+/// With those of the registry, which a server that loads our provider may need.
+pub fn signature_schemes() -> Vec<u16> {
+    let mut schemes: Vec<_> = each(SIGNATURE_SCHEMES).collect();
+    let signatures = Algorithm::all()
+        .iter()
+        .filter(|algorithm| algorithm.kind() == Kind::Signature);
+    for scheme in signatures.filter_map(Algorithm::tls_code_point) {
+        if !schemes.contains(&scheme) {
+            schemes.push(scheme);
+        }
+    }
+    schemes
+}
 
 pub struct Offer {
-    config: ClientConfig,
-    /// Set when the server asks for a group that is offered by name only.
-    asked_for: Arc<OnceLock<NamedGroup>>,
-}
-
-pub struct Answer {
-    /// Set once a ServerHello has chosen a cipher suite.
-    pub version: Option<ProtocolVersion>,
-    pub group: Option<NamedGroup>,
-    /// The server's encrypted messages could be read, so both ends hold the same secret.
-    pub keys_agree: bool,
-    pub error: Option<io::Error>,
-}
-
-impl Answer {
-    /// Only an alert says no. A server that hangs up may merely be busy.
-    pub fn is_refusal(&self) -> bool {
-        let cause = self.error.as_ref().and_then(io::Error::get_ref);
-        self.version.is_none()
-            && matches!(
-                cause.and_then(|cause| cause.downcast_ref()),
-                Some(rustls::Error::AlertReceived(_))
-            )
-    }
+    /// TLS 1.3 alone, or any version up to this older one.
+    pub version: ProtocolVersion,
+    pub suites: Vec<u16>,
+    pub groups: Vec<NamedGroup>,
+    /// Those of `groups` that come with a key share.
+    shared: Vec<Group>,
 }
 
 impl Offer {
-    pub fn tls13(kx_groups: Vec<Group>) -> Result<Self> {
-        Self::new(
-            CryptoProvider {
-                kx_groups,
-                ..aws_lc_rs::default_provider()
-            },
-            &version::TLS13,
-            Arc::default(),
+    fn tls13(shared: Vec<Group>, groups: impl IntoIterator<Item = NamedGroup>) -> Self {
+        Self {
+            version: ProtocolVersion::TLSv1_3,
+            suites: each(TLS13_SUITES).collect(),
+            groups: groups.into_iter().collect(),
+            shared,
+        }
+    }
+
+    pub fn only(group: Group) -> Self {
+        Self::tls13(vec![group], [group.name()])
+    }
+
+    pub fn classical() -> Self {
+        Self::tls13(vec![kx_group::X25519], classical_groups())
+    }
+
+    /// For a server that refuses, where it ought to ask for the key share that it lacks.
+    pub fn nist_curves() -> Self {
+        let shared = [kx_group::SECP256R1, kx_group::SECP384R1];
+        Self::tls13(shared.to_vec(), shared.map(|group| group.name()))
+    }
+
+    /// Like a browser: hybrids first, with key shares for the first of them and for X25519.
+    pub fn everything() -> Self {
+        let post_quantum = groups::post_quantum();
+        let shared = post_quantum.first().copied().into_iter();
+        let names = post_quantum.iter().map(|group| group.name());
+        Self::tls13(
+            shared.chain([kx_group::X25519]).collect(),
+            names.chain(classical_groups()),
         )
     }
 
-    pub fn classical() -> Result<Self> {
-        let asked_for = Arc::default();
-        let provider = CryptoProvider {
-            kx_groups: classical_groups(&asked_for),
-            ..aws_lc_rs::default_provider()
+    /// The server must ask again if it wants a hybrid.
+    pub fn x25519_share() -> Self {
+        let names = groups::post_quantum().into_iter().map(|group| group.name());
+        Self::tls13(
+            vec![kx_group::X25519],
+            [NamedGroup::X25519].into_iter().chain(names),
+        )
+    }
+
+    /// Together, every way to ask for `version` or an older one.
+    ///
+    /// Each list of suites comes once more without groups. A server with Diffie-Hellman parameters
+    /// of its own must turn down a client that lists standard ones (RFC 7919, section 4).
+    pub fn older(version: ProtocolVersion) -> impl Iterator<Item = Self> {
+        [classical_groups().collect(), Vec::new()]
+            .into_iter()
+            .flat_map(move |groups: Vec<_>| {
+                OLDER_SUITES.map(|suites| Self {
+                    version,
+                    suites: each(suites).collect(),
+                    groups: groups.clone(),
+                    shared: Vec::new(),
+                })
+            })
+    }
+}
+
+/// An offer with fresh random values and keys.
+pub struct ClientHello<'a> {
+    pub offer: &'a Offer,
+    pub session: [u8; 32],
+    pub shares: Vec<Box<dyn ActiveKeyExchange>>,
+    name: &'a ServerName<'a>,
+    random: [u8; 32],
+}
+
+impl<'a> ClientHello<'a> {
+    pub fn new(offer: &'a Offer, name: &'a ServerName<'a>) -> io::Result<Self> {
+        let random = || {
+            let mut bytes = [0; 32];
+            let filled = aws_lc_rs::default_provider().secure_random.fill(&mut bytes);
+            filled.map(|()| bytes).map_err(rustls::Error::from)
         };
-        Self::new(provider, &version::TLS13, asked_for)
-    }
-
-    pub fn tls12(suites: RangeInclusive<u16>) -> Result<Self> {
-        let asked_for = Arc::default();
-        let mut provider = CryptoProvider {
-            kx_groups: classical_groups(&asked_for),
-            ..aws_lc_rs::default_provider()
+        let new = || -> Result<Self, rustls::Error> {
+            let shares = offer.shared.iter().map(|group| group.start());
+            Ok(Self {
+                offer,
+                session: random()?,
+                shares: shares.collect::<Result<_, _>>()?,
+                name,
+                random: random()?,
+            })
         };
-        let working = provider.cipher_suites.clone();
-        let lacking = suites.filter(|&id| !working.iter().any(|s| u16::from(s.suite()) == id));
-        provider
-            .cipher_suites
-            .extend(lacking.filter_map(suite_by_name));
-        Self::new(provider, &version::TLS12, asked_for)
+        new().map_err(io::Error::other)
     }
 
-    fn new(
-        provider: CryptoProvider,
-        version: &'static SupportedProtocolVersion,
-        asked_for: Arc<OnceLock<NamedGroup>>,
-    ) -> Result<Self> {
-        let mut schemes = provider
-            .signature_verification_algorithms
-            .supported_schemes();
-        schemes.extend([
-            SignatureScheme::ED448,
-            SignatureScheme::from(DSA_WITH_SHA256),
-        ]);
-        let config = ClientConfig::builder_with_provider(Arc::new(provider))
-            .with_protocol_versions(&[version])?
-            .dangerous()
-            .with_custom_certificate_verifier(Arc::new(AnyCertificate(schemes)))
-            .with_no_client_auth();
-        Ok(Self { config, asked_for })
+    /// As TLS records. `cookie` is the extension's whole body, from a HelloRetryRequest.
+    pub fn encode(&self, cookie: Option<&[u8]>) -> Vec<u8> {
+        const CLIENT_HELLO: u8 = 1;
+        const NO_COMPRESSION: u8 = 0;
+        let version = u16::from(self.offer.version).min(ProtocolVersion::TLSv1_2.into());
+        let body = [
+            &version.to_be_bytes()[..],
+            &self.random,
+            &with_length(1, &self.session),
+            &with_length(2, &numbers(self.offer.suites.iter().copied())),
+            &with_length(1, &[NO_COMPRESSION]),
+            &with_length(2, &self.extensions(cookie)),
+        ];
+        let message = [&[CLIENT_HELLO], &with_length(3, &body.concat())[..]].concat();
+        // Old servers expect the first record to say TLS 1.0.
+        let header = [0x16, 3, if cookie.is_some() { 3 } else { 1 }];
+        message
+            .chunks(1 << 14)
+            .flat_map(|chunk| [&header, &with_length(2, chunk)[..]].concat())
+            .collect()
     }
 
-    /// A refusal is an answer; running out of time is an error.
-    pub fn make(self, name: ServerName<'static>, socket: &mut Timed) -> io::Result<Answer> {
-        let mut connection =
-            ClientConnection::new(Arc::new(self.config), name).map_err(io::Error::other)?;
-        let mut error = None;
-        while connection.is_handshaking() && error.is_none() {
-            error = connection.complete_io(socket).err();
+    fn extensions(&self, cookie: Option<&[u8]>) -> Vec<u8> {
+        let mut all = Vec::new();
+        let mut add = |kind: u16, body: &[u8]| {
+            all.extend(kind.to_be_bytes());
+            all.extend(with_length(2, body));
+        };
+        if let ServerName::DnsName(name) = self.name {
+            let name = with_length(2, name.as_ref().trim_end_matches('.').as_bytes());
+            let entry = [&[0], &name[..]].concat();
+            add(extension::SERVER_NAME, &with_length(2, &entry));
         }
-        if let Some(timeout) = error.take_if(|error| error.kind() == io::ErrorKind::TimedOut) {
-            return Err(timeout);
+        // A strict server refuses a client that lacks one of these three.
+        add(extension::EXTENDED_MASTER_SECRET, &[]);
+        add(extension::ENCRYPT_THEN_MAC, &[]);
+        add(extension::RENEGOTIATION_INFO, &[0]);
+        // A certificate may hold a compressed point.
+        add(extension::EC_POINT_FORMATS, &[3, 0, 1, 2]);
+        if !self.offer.groups.is_empty() {
+            let groups = numbers(self.offer.groups.iter().map(|&group| group.into()));
+            add(extension::SUPPORTED_GROUPS, &with_length(2, &groups));
         }
-        if error.is_none() {
-            // A courtesy that keeps the server's log clean; it may have hung up already.
-            connection.send_close_notify();
-            let _ = connection.write_tls(socket);
+        if self.offer.version != ProtocolVersion::TLSv1_1 {
+            let schemes = numbers(signature_schemes());
+            add(extension::SIGNATURE_ALGORITHMS, &with_length(2, &schemes));
         }
-        let version = connection
-            .negotiated_cipher_suite()
-            .and(connection.protocol_version());
-        let group = version
-            .and(connection.negotiated_key_exchange_group())
-            .map(|group| group.name());
-        Ok(Answer {
-            version,
-            group: self.asked_for.get().copied().or(group),
-            keys_agree: connection.peer_certificates().is_some(),
-            error,
-        })
+        if self.offer.version == ProtocolVersion::TLSv1_3 {
+            add(extension::SUPPORTED_VERSIONS, &[2, 3, 4]);
+            add(extension::PSK_KEY_EXCHANGE_MODES, &[1, 1]);
+            let shares = self.shares.iter().flat_map(|share| {
+                [
+                    numbers([share.group().into()]),
+                    with_length(2, share.pub_key()),
+                ]
+                .concat()
+            });
+            let shares: Vec<_> = shares.collect();
+            add(extension::KEY_SHARE, &with_length(2, &shares));
+        }
+        if let Some(cookie) = cookie {
+            add(extension::COOKIE, cookie);
+        }
+        all
     }
 }
 
-fn classical_groups(asked_for: &Arc<OnceLock<NamedGroup>>) -> Vec<Group> {
-    let by_name = |name| -> Group {
-        Box::leak(Box::new(GroupByName {
-            name,
-            asked_for: Arc::clone(asked_for),
-        }))
-    };
-    let lacking = NAMED_GROUPS
-        .into_iter()
-        .flatten()
-        .map(NamedGroup::from)
-        .filter(|&name| !groups::CLASSICAL.iter().any(|group| group.name() == name));
-    groups::CLASSICAL
-        .into_iter()
-        .chain(lacking.map(by_name))
-        .collect()
+pub fn numbers(numbers: impl IntoIterator<Item = u16>) -> Vec<u8> {
+    numbers.into_iter().flat_map(u16::to_be_bytes).collect()
 }
 
-#[derive(Debug)]
-struct GroupByName {
-    name: NamedGroup,
-    asked_for: Arc<OnceLock<NamedGroup>>,
+/// `body` behind its length in `width` bytes.
+pub fn with_length(width: usize, body: &[u8]) -> Vec<u8> {
+    let len = body.len().to_be_bytes();
+    [&len[len.len() - width..], body].concat()
 }
 
-impl SupportedKxGroup for GroupByName {
-    fn start(&self) -> Result<Box<dyn ActiveKeyExchange>> {
-        self.asked_for.get_or_init(|| self.name);
-        Err(rustls::Error::General(
-            "this group is offered by name only".to_owned(),
-        ))
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    fn name(&self) -> NamedGroup {
-        self.name
-    }
-}
-
-/// A working suite under another number: good for a ServerHello, and for nothing after it.
-fn suite_by_name(id: u16) -> Option<SupportedCipherSuite> {
-    let SupportedCipherSuite::Tls12(model) = cipher_suite::TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256
-    else {
-        return None;
-    };
-    let common = CipherSuiteCommon {
-        suite: CipherSuite::from(id),
-        ..model.common
-    };
-    Some(SupportedCipherSuite::Tls12(Box::leak(Box::new(
-        Tls12CipherSuite { common, ..*model },
-    ))))
-}
-
-/// The probe asks about key exchange, not identity, and sends no data.
-#[derive(Debug)]
-struct AnyCertificate(Vec<SignatureScheme>);
-
-impl ServerCertVerifier for AnyCertificate {
-    fn verify_server_cert(
-        &self,
-        _: &CertificateDer<'_>,
-        _: &[CertificateDer<'_>],
-        _: &ServerName<'_>,
-        _: &[u8],
-        _: UnixTime,
-    ) -> Result<ServerCertVerified> {
-        Ok(ServerCertVerified::assertion())
-    }
-
-    fn verify_tls12_signature(
-        &self,
-        _: &[u8],
-        _: &CertificateDer<'_>,
-        _: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid> {
-        Ok(HandshakeSignatureValid::assertion())
-    }
-
-    fn verify_tls13_signature(
-        &self,
-        _: &[u8],
-        _: &CertificateDer<'_>,
-        _: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid> {
-        Ok(HandshakeSignatureValid::assertion())
-    }
-
-    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        self.0.clone()
+    #[test]
+    fn no_list_is_too_long_for_a_server_to_read() {
+        for suites in OLDER_SUITES {
+            assert!(each(suites).count() <= 128);
+        }
+        assert!(signature_schemes().len() <= 128);
+        assert!(Offer::everything().groups.len() <= 128);
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::io::{self, BufRead, BufReader, Read, Take, Write};
 use std::net::IpAddr;
 
+use super::answer::Doubt;
 use super::greeting::{Service, quote};
 use crate::tls::connection::Timed;
 
@@ -29,7 +30,6 @@ pub enum Protocol {
     Ldap,
 }
 
-#[derive(Debug)]
 pub enum Error {
     /// The server speaks the protocol, and said no.
     Declined(String),
@@ -61,6 +61,11 @@ impl Protocol {
 
     /// On success, the next bytes on `socket` are the TLS handshake.
     pub fn start_tls(self, socket: &mut Timed) -> Result {
+        let own_address = socket.stream.local_addr()?.ip();
+        self.converse(socket, own_address)
+    }
+
+    pub fn converse(self, socket: impl Read + Write, own_address: IpAddr) -> Result {
         let mut dialogue = Dialogue(BufReader::new(socket.take(LIMIT)));
         match self {
             Self::Postgres => dialogue.send(POSTGRES_REQUEST)?,
@@ -72,7 +77,7 @@ impl Protocol {
             return Err(Error::Foreign(other.to_string()));
         }
         let outcome = match self {
-            Self::Smtp => dialogue.smtp(),
+            Self::Smtp => dialogue.smtp(own_address),
             Self::Imap => dialogue.imap(),
             Self::Pop3 => dialogue.pop3(),
             Self::Postgres => dialogue.postgres(),
@@ -89,13 +94,13 @@ impl Protocol {
     }
 }
 
-struct Dialogue<'a>(BufReader<Take<&'a mut Timed>>);
+struct Dialogue<S>(BufReader<Take<S>>);
 
-impl Dialogue<'_> {
-    fn smtp(&mut self) -> Result {
+impl<S: Read + Write> Dialogue<S> {
+    fn smtp(&mut self, own_address: IpAddr) -> Result {
         self.smtp_reply(b"220")?;
         // A client without a name of its own gives its address.
-        let hello = match self.socket().stream.local_addr()?.ip() {
+        let hello = match own_address {
             IpAddr::V4(address) => format!("EHLO [{address}]\r\n"),
             IpAddr::V6(address) => format!("EHLO [IPv6:{address}]\r\n"),
         };
@@ -171,7 +176,8 @@ impl Dialogue<'_> {
         let [low, high, 0, 0] = self.array()? else {
             return Err(unwanted(&first, &[]));
         };
-        let packet = self.bytes(u16::from_le_bytes([low, high]).into())?;
+        let mut packet = vec![0; u16::from_le_bytes([low, high]).into()];
+        self.0.read_exact(&mut packet)?;
         let capabilities = match &packet[..] {
             [0xff, _, _, message @ ..] => return Err(Error::Declined(said(message))),
             // Past the version and its NUL: a connection number, 8 random bytes and a filler.
@@ -209,12 +215,8 @@ impl Dialogue<'_> {
         }
     }
 
-    fn socket(&mut self) -> &mut Timed {
-        self.0.get_mut().get_mut()
-    }
-
     fn send(&mut self, bytes: &[u8]) -> Result {
-        Ok(self.socket().write_all(bytes)?)
+        Ok(self.0.get_mut().get_mut().write_all(bytes)?)
     }
 
     fn line(&mut self) -> Result<Vec<u8>> {
@@ -230,12 +232,6 @@ impl Dialogue<'_> {
         let mut array = [0; N];
         self.0.read_exact(&mut array)?;
         Ok(array)
-    }
-
-    fn bytes(&mut self, len: usize) -> Result<Vec<u8>> {
-        let mut bytes = vec![0; len];
-        self.0.read_exact(&mut bytes)?;
-        Ok(bytes)
     }
 }
 
@@ -275,6 +271,24 @@ fn unwanted(reply: &[u8], refusals: &[&str]) -> Error {
     }
 }
 
+impl Error {
+    /// The rest of a sentence about the server.
+    pub fn explain(self, protocol: Protocol) -> String {
+        match self {
+            Self::Declined(why) => format!("speaks {protocol}, but will not start TLS: {why}"),
+            Self::Foreign(why) => format!("does not speak {protocol}: {why}"),
+            Self::LeftOver(extra) => {
+                format!("agreed to start TLS, but left bytes over before the handshake: {extra}")
+            }
+            Self::Io(error) => format!(
+                "did not answer in {protocol}: {}; if it speaks TLS from the start, leave out \
+                 --starttls",
+                Doubt::from(error).reason()
+            ),
+        }
+    }
+}
+
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         Self::Io(error)
@@ -284,15 +298,5 @@ impl From<io::Error> for Error {
 impl fmt::Display for Protocol {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.names().1)
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Declined(why) | Self::Foreign(why) => f.write_str(why),
-            Self::LeftOver(extra) => write!(f, "it left bytes over before the handshake: {extra}"),
-            Self::Io(error) => f.write_str(&crate::tls::connection::describe(error)),
-        }
     }
 }
