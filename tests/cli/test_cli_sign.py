@@ -125,6 +125,7 @@ def test_a_signature_in_another_form_is_named_and_not_accepted(pq, message):
         (base64.b64encode(raw), "base64", "base64 of ECDSA's raw r and s"),
         (der.hex().encode(), "der", "hexadecimal"),
         (b"02" * 71, "der", "hexadecimal"),
+        (text.decode().encode("utf-16"), "base64", "UTF-16"),
         (der, "p1363", "DER"),
         (der, "base64", "not base64"),
         (b"", "der", "not valid\n"),

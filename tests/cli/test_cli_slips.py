@@ -123,6 +123,7 @@ def test_standard_input_may_be_a_socket(pq, files):
 def test_standard_input_is_neither_changed_nor_written(pq, files):
     before = folder()
     assert "regular file" in shell(pq, "pq keyring rotate /dev/stdin -p hybrid.toml < ring").stderr
+    assert b"only files" in pq("keyring inventory ring /dev/stdin", status=2).stderr
     assert "for reading" in shell(pq, "pq keygen X-Wing -f -o /dev/stdin < key").stderr
     assert folder() == before
 
@@ -364,6 +365,12 @@ def test_other_descriptors_are_added_to(pq, files):
     shell(pq, "echo before > log; pq pubkey key -o /dev/stderr 2>> log")
     shell(pq, "pq pubkey key -f -o /dev/fd/3 3>> log")
     assert Path("log").read_bytes() == b"before\n" + 2 * pq("pubkey key").stdout
+
+
+@pytest.mark.parametrize("name", ["absent/key", "/dev/fd/99"])
+def test_a_failure_to_write_names_only_the_users_file(pq, name):
+    message = pq.fails(2, "keygen Ed25519 -o", name)
+    assert message == f"pqhybrid: {name}: No such file or directory (os error 2)\n"
 
 
 @pytest.mark.parametrize("name", ["/dev/stdout", "/dev/tty"])

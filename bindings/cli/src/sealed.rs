@@ -54,7 +54,7 @@ fn visit(
     seen: &mut HashSet<PathBuf>,
     pending: &mut Vec<PathBuf>,
 ) -> Result<Option<[u8; 32]>> {
-    if input::is_dash(path) {
+    if input::is_dash(path) || (!path.is_file() && input::is_stdin(path)) {
         return Err(Failure::usage("only files and folders can be searched"));
     }
     let meta = fs::metadata(path)?;

@@ -64,6 +64,10 @@ impl SignatureFormat {
         let is_long = file.len() >= MIN_TEXT_LEN;
         let decoded = from_base64(file).filter(|_| is_long);
         Some(match (self, decoded) {
+            _ if is_long && is_utf16_base64(file) => {
+                "it looks like base64 saved as UTF-16: save it as UTF-8, and pass \
+                 --signature-format base64"
+            }
             _ if is_long && is_hex(file) => {
                 "it looks like hexadecimal: decode it first, as `xxd -r -p` does"
             }
@@ -87,6 +91,15 @@ impl SignatureFormat {
             _ => return None,
         })
     }
+}
+
+/// As Windows PowerShell's `>` saves text.
+fn is_utf16_base64(file: &[u8]) -> bool {
+    let ([0xff, 0xfe, text @ ..] | [0xfe, 0xff, text @ ..]) = file else {
+        return false;
+    };
+    let narrow: Vec<u8> = text.iter().copied().filter(|&byte| byte != 0).collect();
+    from_base64(&narrow).is_some()
 }
 
 fn is_hex(file: &[u8]) -> bool {

@@ -1,8 +1,8 @@
 //! Files that are written beside their place, and then take it in one step.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
@@ -107,14 +107,13 @@ pub fn probe(target: &Path) -> io::Result<()> {
 }
 
 fn beside(target: &Path, suffix: &str, mode: u32) -> io::Result<NamedTempFile> {
-    let folder = folder_of(target);
-    // Checked apart, because tempfile's own message would name a file that the user never gave.
-    fs::metadata(folder)?;
+    // Opened here, because tempfile's own message would name a file that the user never gave.
+    let mut options = File::options();
+    options.write(true).create_new(true).mode(mode);
     tempfile::Builder::new()
         .prefix(".")
         .suffix(suffix)
-        .permissions(Permissions::from_mode(mode))
-        .tempfile_in(folder)
+        .make_in(folder_of(target), |path| options.open(path))
 }
 
 pub fn folder_of(absolute: &Path) -> &Path {
