@@ -62,9 +62,9 @@ class GoPeer:
         with background(command, cwd=folder, stdout=subprocess.PIPE) as process:
             yield int(process.stdout.readline())
 
-    def connect(self, folder, port, *flags):
+    def connect(self, folder, port, *flags, trusting="root.pem"):
         """What was negotiated, or else the error as text."""
-        done = support.run(self.program, *flags, "connect", port, folder / "root.pem", check=False)
+        done = support.run(self.program, *flags, "connect", port, folder / trusting, check=False)
         return done.stderr if done.returncode else json.loads(done.stdout)
 
     def kem(self, name, step, data=b""):

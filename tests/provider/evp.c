@@ -69,10 +69,14 @@ static void agree(OSSL_LIB_CTX *library, EVP_PKEY *key, const char *sender, cons
 }
 
 static void use(OSSL_LIB_CTX *library, EVP_PKEY *key, const char *first, const char *second) {
-    if (strstr(EVP_PKEY_get0_type_name(key), "DSA") || EVP_PKEY_is_a(key, "Ed25519-Dilithium2"))
+    ERR_set_mark();
+    EVP_SIGNATURE *signature = EVP_SIGNATURE_fetch(library, EVP_PKEY_get0_type_name(key), NULL);
+    ERR_pop_to_mark();
+    if (signature)
         sign_and_verify(library, key, first, second);
     else
         agree(library, key, first, second);
+    EVP_SIGNATURE_free(signature);
     CHECK(ERR_peek_error() == 0);
 }
 
@@ -107,6 +111,25 @@ static void quiet(OSSL_LIB_CTX *library, char **names) {
     handshake(ends);
     ends_free(ends);
     CHECK(ERR_peek_error() == 0);
+}
+
+/* Each name makes a key of that algorithm, which can be written and read back. */
+static void store(char **names) {
+    for (; *names; names++) {
+        EVP_PKEY *key = generate(NULL, *names, OURS);
+        CHECK(EVP_PKEY_is_a(key, *names));
+        write_and_read(NULL, key);
+        EVP_PKEY_free(key);
+    }
+}
+
+static void ratings(char **names) {
+    for (; *names; names++) {
+        EVP_PKEY *key = generate(NULL, *names, NULL);
+        printf("%s: %d bits, %d of security, output of %d\n", *names, EVP_PKEY_get_bits(key),
+               EVP_PKEY_get_security_bits(key), EVP_PKEY_get_size(key));
+        EVP_PKEY_free(key);
+    }
 }
 
 /* A key made in either provider works in both, by export and import. */
@@ -242,18 +265,88 @@ static void bad_signature_calls(void) {
     REFUSED(EVP_DigestSignFinal(stream, signature, &len));
     /* Nor does starting again without a key forget the refusal. */
     REFUSED(EVP_DigestSignInit_ex(stream, NULL, NULL, NULL, OURS, NULL, NULL));
+}
 
-    /* After a short buffer, a retry fails or signs the message once. */
-    stream = EVP_MD_CTX_new();
-    CHECK(EVP_DigestSignInit_ex(stream, NULL, NULL, NULL, OURS, key, NULL) == 1);
-    CHECK(EVP_DigestSignUpdate(stream, message, 5) == 1);
-    REFUSED(EVP_DigestSign(stream, signature, &(size_t){10}, message + 5, 5));
-    len = sizeof signature;
-    if (EVP_DigestSign(stream, signature, &len, message + 5, 5) == 1) {
-        CHECK(EVP_PKEY_verify_init(plain) == 1);
-        CHECK(EVP_PKEY_verify(plain, signature, len, message, 10) == 1);
+/* A key and a good signature. */
+struct sample {
+    EVP_PKEY *key;
+    unsigned char signature[MAX_SIGNATURE];
+    size_t len;
+};
+
+static EVP_MD_CTX *signer(const struct sample *sample) {
+    EVP_MD_CTX *context = EVP_MD_CTX_new();
+    CHECK(EVP_DigestSignInit_ex(context, NULL, NULL, NULL, OURS, sample->key, NULL) == 1);
+    return context;
+}
+
+static EVP_MD_CTX *verifier(const struct sample *sample) {
+    EVP_MD_CTX *context = EVP_MD_CTX_new();
+    CHECK(EVP_DigestVerifyInit_ex(context, NULL, NULL, NULL, OURS, sample->key, NULL) == 1);
+    return context;
+}
+
+/* Runs `scenario` for each algorithm, with a signature on the first `len` bytes of `message`. */
+static void with_samples(void (*scenario)(struct sample *), size_t len, char **names) {
+    static struct sample sample;
+    for (; *names; names++) {
+        sample.key = generate(NULL, *names, OURS);
+        sample.len = MAX_SIGNATURE;
+        CHECK(EVP_DigestSign(signer(&sample), sample.signature, &sample.len, message, len) == 1);
+        scenario(&sample);
     }
-    ERR_clear_error();
+}
+
+/* A context that is too long fails in the call that sets it. */
+static void long_context(struct sample *sample) {
+    unsigned char bytes[256] = {0};
+    OSSL_PARAM most[] = {OSSL_PARAM_octet_string("context-string", bytes, 255), OSSL_PARAM_END};
+    OSSL_PARAM more[] = {OSSL_PARAM_octet_string("context-string", bytes, 256), OSSL_PARAM_END};
+    EVP_PKEY_CTX *plain = EVP_PKEY_CTX_new_from_pkey(NULL, sample->key, OURS);
+    REFUSED(EVP_DigestSignInit_ex(EVP_MD_CTX_new(), NULL, NULL, NULL, OURS, sample->key, more));
+    REFUSED(EVP_DigestVerifyInit_ex(EVP_MD_CTX_new(), NULL, NULL, NULL, OURS, sample->key, more));
+    REFUSED(EVP_PKEY_sign_init_ex(plain, more));
+    REFUSED(EVP_PKEY_verify_init_ex(plain, more));
+    CHECK(EVP_PKEY_sign_init_ex(plain, most) == 1 && EVP_PKEY_verify_init_ex(plain, most) == 1);
+    CHECK(ERR_peek_error() == 0);
+    REFUSED(EVP_PKEY_CTX_set_params(plain, more));
+    REFUSED(EVP_PKEY_verify(plain, sample->signature, sample->len, message, sizeof message));
+}
+
+/* NULL with a length is not the empty message, which the sample has signed. */
+static void lost_input(struct sample *sample) {
+    static unsigned char out[MAX_SIGNATURE];
+    size_t len = sizeof out;
+    CHECK(EVP_DigestVerify(verifier(sample), sample->signature, sample->len, NULL, 0) == 1);
+    REFUSED(EVP_DigestVerify(verifier(sample), sample->signature, sample->len, NULL, 5));
+    REFUSED(EVP_DigestVerify(verifier(sample), NULL, sample->len, message, 0));
+    REFUSED(EVP_DigestSign(signer(sample), out, &len, NULL, 5));
+    len = sizeof out;
+    REFUSED(EVP_DigestSign(signer(sample), out, &len, message, (size_t)-1));
+    CHECK(EVP_DigestSign(signer(sample), NULL, &len, NULL, 5) == 1);
+
+    EVP_MD_CTX *sign = signer(sample), *verify = verifier(sample);
+    REFUSED(EVP_DigestSignUpdate(sign, NULL, 5));
+    REFUSED(EVP_DigestSignFinal(sign, out, &len));
+    REFUSED(EVP_DigestVerifyUpdate(verify, NULL, 5));
+    REFUSED(EVP_DigestVerifyFinal(verify, sample->signature, sample->len));
+
+    OSSL_PARAM lost[] = {OSSL_PARAM_octet_string("context-string", NULL, 5), OSSL_PARAM_END};
+    REFUSED(EVP_DigestSignInit_ex(EVP_MD_CTX_new(), NULL, NULL, NULL, OURS, sample->key, lost));
+}
+
+/* The earlier pieces are neither joined to a one-shot call's input nor dropped. */
+static void one_shot_after_update(struct sample *sample) {
+    for (size_t skip = 0; skip <= 5; skip += 5) {
+        EVP_MD_CTX *verify = verifier(sample);
+        CHECK(EVP_DigestVerifyUpdate(verify, message, 5) == 1);
+        REFUSED(EVP_DigestVerify(verify, sample->signature, sample->len, message + skip,
+                                 sizeof message - skip));
+    }
+    EVP_MD_CTX *sign = signer(sample);
+    CHECK(EVP_DigestSignUpdate(sign, message, 5) == 1);
+    REFUSED(EVP_DigestSign(sign, sample->signature, &(size_t){MAX_SIGNATURE}, message, 5));
+    REFUSED(EVP_DigestSignFinal(sign, sample->signature, &(size_t){MAX_SIGNATURE}));
 }
 
 static void odd_key_calls(void) {
@@ -311,6 +404,16 @@ int main(int count, char **arguments) {
     char **rest = arguments + 2;
     if (!strcmp(scenario, "quiet")) {
         quiet(NULL, rest);
+    } else if (!strcmp(scenario, "store")) {
+        store(rest);
+    } else if (!strcmp(scenario, "ratings")) {
+        ratings(rest);
+    } else if (!strcmp(scenario, "long-context")) {
+        with_samples(long_context, sizeof message, rest);
+    } else if (!strcmp(scenario, "lost-input")) {
+        with_samples(lost_input, 0, rest);
+    } else if (!strcmp(scenario, "one-shot-after-update")) {
+        with_samples(one_shot_after_update, sizeof message, rest);
     } else if (!strcmp(scenario, "cross")) {
         cross(rest);
     } else if (!strcmp(scenario, "shares")) {

@@ -3,9 +3,10 @@
 import hashlib
 import hmac
 import socket
+import struct
 
 ALERT, HANDSHAKE = 21, 22
-KEY_SHARE = 51
+GROUPS, SIGNATURES, CERTIFICATE_SIGNATURES, KEY_SHARE = 10, 13, 50, 51
 AES_128_GCM_SHA256 = b"\x13\x01"
 
 
@@ -24,8 +25,8 @@ def extension(kind, data):
 def client_hello(group, share):
     extensions = (
         extension(43, sized(1, b"\x03\x04"))
-        + extension(13, sized(2, b"\x04\x03"))
-        + extension(10, sized(2, u16(group)))
+        + extension(SIGNATURES, sized(2, b"\x04\x03"))
+        + extension(GROUPS, sized(2, u16(group)))
         + extension(KEY_SHARE, sized(2, u16(group) + sized(2, share)))
     )
     fields = sized(1, b"") + sized(2, AES_128_GCM_SHA256) + sized(1, b"\0") + sized(2, extensions)
@@ -44,16 +45,32 @@ def take(width, data):
     return data[width:end], data[end:]
 
 
+def split(hello):
+    """Either kind of hello, as its leading fields and its extensions by type."""
+    _, rest = take(1, hello[38:])
+    rest = take(1, take(2, rest)[1])[1] if hello[0] == 1 else rest[3:]
+    fields, rest, extensions = hello[4 : -len(rest)], rest[2:], {}
+    while rest:
+        kind = int.from_bytes(rest[:2], "big")
+        extensions[kind], rest = take(2, rest[2:])
+    return fields, extensions
+
+
+def without(hello, unwanted):
+    fields, extensions = split(hello)
+    del extensions[unwanted]
+    rest = b"".join(extension(*item) for item in extensions.items())
+    return hello[:1] + sized(3, fields + sized(2, rest))
+
+
+def numbers(hello, kind):
+    """A ClientHello's list of groups or of signature schemes."""
+    return [number for (number,) in struct.iter_unpack(">H", split(hello)[1][kind][2:])]
+
+
 def key_share(hello):
     """The group and bytes of the first key share in either kind of hello."""
-    from_client = hello[0] == 1
-    _, rest = take(1, hello[38:])
-    rest = take(1, take(2, rest)[1])[1] if from_client else rest[3:]
-    extensions, _ = take(2, rest)
-    while extensions[:2] != u16(KEY_SHARE):
-        assert extensions, "the hello has no key share"
-        _, extensions = take(2, extensions[2:])
-    entry = take(2, extensions[2:])[0][2 if from_client else 0 :]
+    entry = split(hello)[1][KEY_SHARE][2 if hello[0] == 1 else 0 :]
     return int.from_bytes(entry[:2], "big"), take(2, entry[2:])[0]
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import json
 import os
 import socket
 import subprocess
@@ -9,6 +10,7 @@ import time
 from pathlib import Path
 
 import support
+from provider import hello
 
 HERE = Path(__file__).parent
 MODULE = support.STAGE / "lib" / "ossl-modules" / "pqhybrid.so"
@@ -35,6 +37,29 @@ COMPOSITES = [
     "MLDSA87-ECDSA-P384-SHA512",
 ]
 RECOMMENDED = "MLDSA65-Ed25519-SHA512"
+SLH_DSA = "SLH-DSA-SHA2-128f"
+
+
+def pqhybrid(*words, **options):
+    """Runs the staged command."""
+    program = support.STAGE / "bin" / "pqhybrid"
+    if not program.exists():
+        support.missing(f"{program} (make stage)")
+    return support.run(program, *words, **options)
+
+
+def printed_config(folder, *flags):
+    """The environment for the output of `pqhybrid tls config`."""
+    (folder / "printed.cnf").write_text(pqhybrid("tls", "config", *flags).stdout)
+    return {"OPENSSL_CONF": str(folder / "printed.cnf")}
+
+
+def post_quantum_algorithms():
+    return [it for it in json.loads(pqhybrid("list", "--json").stdout) if it["post_quantum"]]
+
+
+def turn_on(algorithms):
+    return "extra-algorithms = " + ", ".join(it["name"] for it in algorithms)
 
 
 class OpenSSL:
@@ -50,6 +75,8 @@ class OpenSSL:
         groups=None,
         settings="",
         prefer_ours=False,
+        native_settings="",
+        oids="",
     ):
         self.release, self.folder = release, folder
         self.prefix = None if release == "system" else support.peer_openssl(release)
@@ -61,10 +88,12 @@ class OpenSSL:
             "openssl_conf = init",
             # Otherwise the x509 command of 4.0 takes the line above for an extension.
             "extensions = none\n[none]",
-            "[init]\nproviders = providers\nssl_conf = ssl\nalg_section = algorithms",
+            f"[oids]\n{oids}",
+            "[init]\noid_section = oids\nproviders = providers",
+            "ssl_conf = ssl\nalg_section = algorithms",
             "[providers]",
             *(f"{name} = {name}_section" for name in providers),
-            "[default_section]\nactivate = 1",
+            f"[default_section]\nactivate = 1\n{native_settings}",
             f"[pqhybrid_section]\nmodule = {MODULE}\nactivate = 1\n{settings}",
             "[algorithms]",
             "default_properties = ?provider=pqhybrid" if prefer_ours else "",
@@ -114,25 +143,46 @@ class OpenSSL:
         )
 
     @contextlib.contextmanager
-    def server(self, *words):
-        """`s_server` with leaf.pem; yields its port."""
+    def server(self, *words, certificate="leaf.pem"):
+        """`s_server` with leaf.key; yields its port."""
         port = free_port()
         command = [self.program, "s_server", "-accept", f"127.0.0.1:{port}", "-www", "-quiet"]
-        command += ["-cert", "leaf.pem", "-key", "leaf.key", *words]
+        command += ["-cert", certificate, "-key", "leaf.key", *words]
         with background(command, self.env, cwd=self.folder) as process:
             wait_for_port(port, process)
             yield port
 
-    def connect(self, port, *words, check=True):
-        """`s_client` trusting root.pem; returns all that it printed."""
+    def first_flight(self, *words):
+        def start(port):
+            command = [self.program, "s_client", "-quiet", "-connect", f"127.0.0.1:{port}", *words]
+            return background(command, self.env, stdin=subprocess.PIPE)
+
+        return first_flight(start)
+
+    def offer(self, extension):
+        """The numbers in one list of `s_client`'s ClientHello."""
+        with self.first_flight() as (_, first):
+            return hello.numbers(first, extension)
+
+    def connect(self, port, *words, check=True, trusting="root.pem"):
+        """`s_client`; returns all that it printed."""
         done = self(
-            *["s_client", "-connect", f"127.0.0.1:{port}", "-CAfile", "root.pem", "-ign_eof"],
+            *["s_client", "-connect", f"127.0.0.1:{port}", "-CAfile", trusting, "-ign_eof"],
             *["-verify_return_error", "-ignore_unexpected_eof", *words],
             input="GET / HTTP/1.0\r\n\r\n",
             check=check,
             timeout=60,
         )
         return done.stdout + done.stderr
+
+
+@contextlib.contextmanager
+def first_flight(start_client):
+    """Has a client connect to this process; yields the connection and the ClientHello."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.settimeout(60)
+        with start_client(listener.getsockname()[1]), listener.accept()[0] as connection:
+            yield connection, hello.receive(connection)[1]
 
 
 def free_port():

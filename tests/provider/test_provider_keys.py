@@ -5,7 +5,7 @@ import ssl
 
 import pytest
 import support
-from provider.hosts import COMPOSITES, ML_DSA, ML_KEM, RECOMMENDED, OpenSSL
+from provider.hosts import COMPOSITES, ML_DSA, ML_KEM, RECOMMENDED, OpenSSL, pqhybrid
 
 CONTEXT = ["-pkeyopt", "context-string:billing"]
 CA_CONFIG = """
@@ -54,23 +54,46 @@ def test_keys_are_written_read_and_shown(ours, algorithm):
     text = ours("pkey", "-in", "key.pem", "-check", "-text", "-noout").stdout
     assert "Key is valid" in text and f"{algorithm} Private-Key:\n" in text
     text = ours("pkey", "-in", "key.pem", "-text_pub", "-noout").stdout
-    assert text.startswith(f"{algorithm} Public-Key:\npub:\n") and "priv" not in text
+    # From 3.5 OpenSSL prints its own algorithms' keys, and has FIPS 203's name for this one.
+    label = "ek" if algorithm in ML_KEM and ours.version >= (3, 5) else "pub"
+    headings = [line for line in text.splitlines() if not line.startswith(" ")]
+    assert headings == [f"{algorithm} Public-Key:", f"{label}:"]
 
 
-@pytest.mark.parametrize("algorithm", ["ML-DSA-65", RECOMMENDED, "X-Wing"])
-def test_aes256_encrypts(ours, algorithm):
-    ours("genpkey", "-algorithm", algorithm, "-aes256", "-pass", "pass:secret", "-out", "key.pem")
+@pytest.mark.parametrize(
+    ("algorithm", "option", "cipher"),
+    [
+        ("ML-DSA-65", "-aes256", "aes-256-cbc"),
+        (RECOMMENDED, "-aes256", "aes-256-cbc"),
+        (RECOMMENDED, "-aes192", "aes-192-cbc"),
+        (RECOMMENDED, "-des3", "des-ede3-cbc"),
+        ("X-Wing", "-aes128", "aes-128-cbc"),
+    ],
+)
+def test_keys_are_encrypted_with_the_cipher_asked_for(ours, algorithm, option, cipher):
+    ours("genpkey", "-algorithm", algorithm, option, "-pass", "pass:secret", "-out", "key.pem")
     assert (ours.folder / "key.pem").read_text().startswith("-----BEGIN ENCRYPTED PRIVATE KEY")
-    assert "aes-256-cbc" in ours("asn1parse", "-in", "key.pem").stdout
-    assert "PUBLIC KEY" in public(ours, "key.pem", "-passin", "pass:secret")
+    assert cipher in ours("asn1parse", "-in", "key.pem").stdout
     ours.refuses("pkey", "-in", "key.pem", "-passin", "pass:wrong")
+    (ours.folder / "password").write_text("secret")
+    read = pqhybrid("pubkey", "key.pem", "--password-file", "password", cwd=ours.folder)
+    assert public(ours, "key.pem", "-passin", "pass:secret") == read.stdout
+
+
+@pytest.mark.parametrize("algorithm", ["ML-DSA-65", RECOMMENDED])
+def test_req_makes_an_encrypted_key(ours, algorithm):
+    words = ["-newkey", algorithm, "-passout", "pass:secret", "-keyout", "key.pem"]
+    request = ours("req", *words, "-subj", "/CN=test").stdout
+    assert (ours.folder / "key.pem").read_text().startswith("-----BEGIN ENCRYPTED PRIVATE KEY")
+    named = ours("req", "-verify", "-pubkey", "-noout", input=request).stdout
+    assert public(ours, "key.pem", "-passin", "pass:secret") in named
 
 
 @pytest.mark.parametrize(
     ("cipher", "password", "cause"),
     [
-        ("-aes128", "secret", "AES-256-CBC"),
-        ("-des3", "secret", "AES-256-CBC"),
+        ("-camellia256", "secret", "pkcs8 -topk8"),
+        ("-aes-256-ecb", "secret", "pkcs8 -topk8"),
         ("-aes256", "", "empty"),
     ],
 )
@@ -82,7 +105,7 @@ def test_encryption_that_cannot_be_honoured_writes_no_key(ours, cipher, password
 def test_pkcs8_gives_any_other_cipher(ours):
     key_pair(ours, RECOMMENDED)
     ours(
-        *["pkcs8", "-topk8", "-v2", "aes128", "-passout", "pass:secret"],
+        *["pkcs8", "-topk8", "-v2", "camellia256", "-passout", "pass:secret"],
         *["-in", "key.pem", "-out", "locked.pem"],
     )
     assert public(ours, "locked.pem", "-passin", "pass:secret") == public(ours, "key.pem")
@@ -115,12 +138,21 @@ def test_pkcs12_holds_a_composite_key(ours):
 def test_cms_signs_from_3_5_and_fails_cleanly_before(ours):
     ours.chain(root=RECOMMENDED)
     words = ["cms", "-sign", "-in", "other", "-signer", "root.pem", "-inkey", "root.key"]
+    # libcrypto has no way to learn a digest for CMS from a key that signs without one.
+    assert "no default digest" in ours.refuses(*words)
     words += ["-md", "sha512", "-out", "signed.cms"]
     if ours.version < (3, 5):
         assert "takes no digest" in ours.refuses(*words)
     else:
         ours(*words)
         ours("cms", "-verify", "-in", "signed.cms", "-CAfile", "root.pem", "-purpose", "any")
+
+
+def test_req_passes_over_a_digest_option(ours):
+    """It would not if the key named a digest, which is why CMS cannot be given a default."""
+    ours.key(RECOMMENDED, "key.pem")
+    ours("req", "-x509", "-sha256", "-key", "key.pem", "-subj", "/CN=test", "-out", "root.pem")
+    ours("verify", "-check_ss_sig", "-CAfile", "root.pem", "root.pem")
 
 
 def test_dgst_signs_as_pkeyutl_does(ours):
@@ -173,7 +205,7 @@ def test_a_signature_is_rated_no_higher_than_it_is(ours, algorithm, level):
 
 
 @pytest.mark.parametrize("algorithm", ML_DSA)
-def test_ml_dsa_crosses_to_native_openssl_and_back(ours, native, algorithm):
+def test_ml_dsa_passes_to_native_openssl_and_back(ours, native, algorithm):
     for maker, taker in [(ours, native), (native, ours)]:
         maker.chain(root=algorithm, leaf=algorithm)
         taker("verify", "-auth_level", "2", "-check_ss_sig", "-CAfile", "root.pem", "leaf.pem")

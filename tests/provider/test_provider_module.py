@@ -13,11 +13,13 @@ from provider.hosts import (
     MODULE,
     NATIVE_RELEASES,
     RECOMMENDED,
+    SLH_DSA,
     OpenSSL,
+    post_quantum_algorithms,
+    turn_on,
 )
 
 ORDERS = [("default", "pqhybrid"), ("pqhybrid", "default")]
-SLH_DSA = "SLH-DSA-SHA2-128f"
 OFF_BY_DEFAULT = [SLH_DSA, "Ed25519-Dilithium2", "MLKEM768-ECDH-P256-SHA3-256"]
 EXTRAS = "extra-algorithms = " + ", ".join(OFF_BY_DEFAULT).lower()
 
@@ -74,11 +76,56 @@ def test_a_bad_setting_stops_tls_and_names_the_cause(release, tmp_path, setting,
 
 
 def test_a_clash_of_oids_stops_tls_and_names_the_cause(release, tmp_path):
-    clash = "[oids]\nMLDSA65-Ed25519-SHA512 = 2.16.840.1.114027.80.9.1.11"
-    openssl = OpenSSL(release, tmp_path, settings=clash)
-    config = Path(openssl.env["OPENSSL_CONF"])
-    config.write_text(config.read_text().replace("[init]", "[init]\noid_section = oids"))
+    openssl = OpenSSL(release, tmp_path, oids=f"{RECOMMENDED} = 2.16.840.1.114027.80.9.1.11")
     assert 'OID of "MLDSA65-Ed25519-SHA512"' in openssl.refuses("ciphers")
+
+
+@pytest.mark.parametrize("names", ["ours = ", "ours = Our composite, ", f"{RECOMMENDED} = "])
+def test_an_oid_may_have_a_name_already(release, names, tmp_path, evp):
+    plain = OpenSSL(release, tmp_path)
+    named = OpenSSL(
+        release,
+        tmp_path,
+        oids=f"{names}1.3.6.1.5.5.7.6.48\nwing = 1.3.6.1.4.1.62253.25722",
+        settings=f"tls-signatures = {RECOMMENDED}:0xFE65",
+    )
+    evp(named, "quiet", RECOMMENDED, "X-Wing")
+    for maker, taker in [(plain, named), (named, plain)]:
+        maker.chain(root=RECOMMENDED, leaf=RECOMMENDED)
+        taker("verify", "-auth_level", "2", "-check_ss_sig", "-CAfile", "root.pem", "leaf.pem")
+        taker("pkey", "-in", "leaf.key", "-check")
+    if named.version >= (3, 2):
+        with named.server() as port:
+            assert "200 ok" in named.connect(port)
+    if named.version >= (3, 5):
+        signed = named("cms", "-sign", "-md", "sha512", "-signer", "leaf.pem", "-inkey", "leaf.key")
+        plain("cms", "-verify", "-CAfile", "root.pem", input=signed.stdout)
+
+
+@pytest.mark.parametrize("release", ["system", "3.3"])
+def test_ml_dsa_may_have_a_name_already(release, tmp_path):
+    named = OpenSSL(release, tmp_path, oids="dilithium = 2.16.840.1.101.3.4.3.18")
+    named.chain(root="ML-DSA-65", leaf="dilithium")
+    for openssl in [named, OpenSSL("3.5", tmp_path, providers=["default"])]:
+        openssl("verify", "-auth_level", "2", "-check_ss_sig", "-CAfile", "root.pem", "leaf.pem")
+
+
+def test_a_name_that_comes_after_ours_is_refused_by_openssl(release, tmp_path):
+    openssl = OpenSSL(release, tmp_path, oids="ours = 1.3.6.1.5.5.7.6.48")
+    openssl.key(RECOMMENDED, "key.pem")
+    config, line = Path(openssl.env["OPENSSL_CONF"]), "oid_section = oids\n"
+    config.write_text(line + config.read_text().replace(line, ""))
+    assert "oid exists" in openssl.refuses("req", "-new", "-key", "key.pem", "-subj", "/CN=test")
+
+
+def test_every_post_quantum_algorithm_can_be_on_at_once(release, tmp_path, evp):
+    algorithms = post_quantum_algorithms()
+    openssl = OpenSSL(release, tmp_path, settings=turn_on(algorithms), prefer_ours=True)
+    assert {it["name"] for it in algorithms} <= offered(openssl, "signature") | offered(
+        openssl, "kem"
+    )
+    evp(openssl, "store", *(it["name"] for it in algorithms if it["oid"]))
+    evp(openssl, "quiet", *(it["name"] for it in algorithms if it["oid"] and it["hybrid"]))
 
 
 @pytest.mark.parametrize("order", ORDERS)
@@ -89,7 +136,7 @@ def test_ordinary_work_leaves_the_error_queue_empty(release, order, tmp_path, ev
 
 @pytest.mark.parametrize("release", NATIVE_RELEASES)
 @pytest.mark.parametrize("order", ORDERS)
-def test_keys_cross_to_the_native_provider_and_back(release, order, tmp_path, evp):
+def test_keys_pass_to_the_native_provider_and_back(release, order, tmp_path, evp):
     openssl = OpenSSL(release, tmp_path, providers=order, settings=EXTRAS)
     evp(openssl, "cross", *ML_DSA, *ML_KEM, SLH_DSA)
     # OpenSSL's own export of its NIST-curve hybrids fails before it reaches us.
@@ -109,8 +156,18 @@ def test_a_message_may_come_in_pieces(release, algorithm, tmp_path, evp):
     evp(OpenSSL(release, tmp_path, settings=EXTRAS), "pieces", algorithm)
 
 
-def test_bad_calls_fail_with_an_error(ours, evp):
-    evp(ours, "bad-calls")
+@pytest.mark.parametrize(
+    "scenario", ["bad-calls", "long-context", "lost-input", "one-shot-after-update"]
+)
+def test_bad_calls_fail_with_an_error(release, scenario, tmp_path, evp):
+    openssl = OpenSSL(release, tmp_path, settings=EXTRAS, prefer_ours=True)
+    evp(openssl, scenario, "ML-DSA-44", RECOMMENDED, SLH_DSA)
+
+
+def test_keys_are_rated_as_openssl_rates_its_own(ours, native, evp):
+    names = [*ML_KEM, *ML_DSA, *HYBRID_GROUPS, SLH_DSA]
+    ours = OpenSSL(ours.release, ours.folder, settings=EXTRAS, prefer_ours=True)
+    assert evp(ours, "ratings", *names) == evp(native, "ratings", *names)
 
 
 def test_threads_with_small_stacks_share_a_key(ours, evp):

@@ -12,18 +12,22 @@ import sys
 import pytest
 import support
 from provider.hosts import (
+    HYBRID_GROUPS,
     RECOMMENDED,
     USUAL_GROUPS,
     OpenSSL,
     background,
     free_port,
+    printed_config,
     wait_for_port,
     wait_until,
 )
 
 X25519, X25519MLKEM768 = 0x001D, 0x11EC
 CURL_TLS_FAILURES = (35, 60)
-STRICT = "site-pq-only.conf"
+USUAL = "ssl_protocols TLSv1.2 TLSv1.3;"
+ONLY_TLS_1_3 = "ssl_protocols TLSv1.3;"
+STRICT = f"{ONLY_TLS_1_3} ssl_ecdh_curve {':'.join(HYBRID_GROUPS)};"
 PYTHON = "/usr/bin/python3" if os.path.exists("/usr/bin/python3") else sys.executable
 PYTHON_CLIENT = """
 import http.client, ssl, sys
@@ -43,34 +47,18 @@ server.serve_forever()
 """
 
 
-def manual(name):
-    page = (support.ROOT / "docs" / "openssl.md").read_text()
-    return re.search(rf"<!-- file: {name} -->\n```\w+\n(.*?)```", page, re.DOTALL)[1]
-
-
-def printed_config(folder, *flags):
-    """The environment for the output of `pqhybrid tls config`."""
-    program = support.STAGE / "bin" / "pqhybrid"
-    if not program.exists():
-        support.missing(f"{program} (make stage)")
-    (folder / "printed.cnf").write_text(support.run(program, "tls", "config", *flags).stdout)
-    return {"OPENSSL_CONF": str(folder / "printed.cnf")}
-
-
 @pytest.fixture
 def env(tmp_path):
     return OpenSSL("system", tmp_path, groups=USUAL_GROUPS).env
 
 
 @contextlib.contextmanager
-def nginx(folder, env, recipe="site.conf", without=None, adding=""):
-    """The manual's server block, moved to loopback and to the test's certificate."""
+def nginx(folder, env, settings=USUAL):
     port = free_port()
-    site = manual(recipe).replace("listen 443", f"listen 127.0.0.1:{port}")
-    if without:
-        site = site.replace(without, "#")
-    site = site.replace("/etc/nginx/tls", str(folder))
-    site = site.rstrip().removesuffix("}") + adding + 'return 200 "worker $pid";\n}'
+    site = f"""server {{
+        listen 127.0.0.1:{port} ssl; ssl_certificate leaf.pem; ssl_certificate_key leaf.key;
+        {settings} return 200 "worker $pid";
+    }}"""
     kinds = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
     temporary = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
     (folder / "nginx.conf").write_text(
@@ -163,16 +151,16 @@ def test_chromium_sees_the_hybrid_from_nginx(system, env):
     assert set(groups) == {str(X25519MLKEM768)}
 
 
-def test_the_printed_configuration_and_the_recipe_serve_everyone(system, go):
+def test_the_printed_configuration_serves_everyone(system, go):
     with nginx(system.folder, printed_config(system.folder)) as (port, _):
         assert go.connect(system.folder, port)["group"] == X25519MLKEM768
         assert go.connect(system.folder, port, "-tls12")["version"] == "TLS 1.2"
 
 
-@pytest.mark.parametrize("without", [None, "ssl_ecdh_curve"])
-def test_require_pq_and_the_recipe_refuse_classical_clients(system, go, without):
+@pytest.mark.parametrize("settings", [STRICT, ONLY_TLS_1_3])
+def test_require_pq_refuses_classical_clients(system, go, settings):
     folder = system.folder
-    with nginx(folder, printed_config(folder, "--require-pq"), STRICT, without) as (port, _):
+    with nginx(folder, printed_config(folder, "--require-pq"), settings) as (port, _):
         assert go.connect(folder, port)["group"] == X25519MLKEM768
         for classical in [X25519, 0x0017, 0x0018]:
             assert "handshake failure" in go.connect(folder, port, f"-group={classical}")
@@ -194,7 +182,7 @@ def test_a_post_quantum_ca_is_accepted_at_security_level_2(root, env, tmp_path):
         assert "signature failure" in python(tmp_path, env, port, check=False).stderr
 
 
-def test_the_strict_recipe_stops_nginx_when_the_module_does_not_load(system, capfd):
+def test_naming_the_groups_stops_nginx_when_the_module_does_not_load(system, capfd):
     env = OpenSSL("system", system.folder, providers=["default"]).env
     if system.version >= (3, 5):
         pytest.skip("this OpenSSL has the groups itself")
@@ -208,7 +196,7 @@ def test_nginx_verifies_clients_of_a_composite_ca(env, tmp_path):
     openssl.chain(root=RECOMMENDED)
     openssl("x509", "-in", "leaf.pem", "-badsig", "-out", "damaged.pem")
     verify = "ssl_client_certificate root.pem; ssl_verify_client on;"
-    with nginx(tmp_path, env, adding=verify) as (port, _):
+    with nginx(tmp_path, env, USUAL + verify) as (port, _):
         for certificate, accepted in [("damaged.pem", False), ("leaf.pem", True)]:
             identity = ["--cert", certificate, "--key", "leaf.key"]
             answer = curl(tmp_path, env, port, *identity, check=False).stdout
