@@ -50,7 +50,7 @@ class LimitExceeded(Error):
 
 
 class InvalidPolicy(Error):
-    """The text of a policy does not parse."""
+    """A policy does not parse, or contradicts itself."""
 
 
 class PolicyViolation(Error):

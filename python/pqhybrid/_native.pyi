@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Literal, TypeAlias, final, type_check_only
 
 from typing_extensions import Buffer, Self
@@ -12,206 +12,363 @@ _Attributes: TypeAlias = (
     Mapping[str, str | bytes] | Mapping[bytes, str | bytes] | Mapping[str | bytes, str | bytes]
 )
 
-# A Buffer that defaults to `...` is empty. HPKE defaults to "HKDF-SHA256" and "AES-256-GCM".
-
 __version__: str
 
 @final
 class Algorithm:
+    """The facts about one algorithm. It equals its name, and goes wherever a name does."""
     @property
-    def name(self) -> str: ...
+    def name(self) -> str:
+        """The name, which means the same bytes in every release and language."""
     @property
-    def aliases(self) -> tuple[str, ...]: ...
+    def aliases(self) -> tuple[str, ...]:
+        """Other spellings of the name."""
     @property
-    def kind(self) -> _Kind: ...
+    def kind(self) -> _Kind:
+        """Its job: "kem" (key encapsulation), "signature" or "agreement" (Diffie-Hellman)."""
     @property
-    def status(self) -> Literal["standard", "draft", "legacy"]: ...
+    def status(self) -> Literal["standard", "draft", "legacy"]:
+        """How settled its specification is: "standard", "draft" or "legacy"."""
     @property
-    def oid(self) -> str | None: ...
+    def oid(self) -> str | None:
+        """The dotted object identifier that names it in key files and certificates."""
     @property
-    def tls_code_point(self) -> int | None: ...
+    def tls_code_point(self) -> int | None:
+        """Its number in TLS, as a group or a signature scheme."""
     @property
-    def hpke_id(self) -> int | None: ...
+    def hpke_id(self) -> int | None:
+        """Its number in HPKE, if HPKE can encrypt with it."""
     @property
-    def nist_category(self) -> int | None: ...
+    def nist_category(self) -> int | None:
+        """The NIST security category, 1 to 5, of its post-quantum part."""
     @property
-    def post_quantum(self) -> bool: ...
+    def post_quantum(self) -> bool:
+        """Whether it is designed to withstand a quantum computer. Hybrids are."""
     @property
-    def hybrid(self) -> bool: ...
+    def hybrid(self) -> bool:
+        """Whether it joins a post-quantum algorithm and a classical one."""
     @property
-    def tls_only(self) -> bool: ...
+    def tls_only(self) -> bool:
+        """Whether its secret is safe only inside a TLS handshake. Such keys have no key files."""
     @property
-    def takes_context(self) -> bool: ...
+    def takes_context(self) -> bool:
+        """Whether its signatures can be bound to a context of up to 255 bytes."""
     @property
-    def can_stream(self) -> bool: ...
+    def can_stream(self) -> bool:
+        """Whether it can sign and verify a message that arrives in pieces."""
     @property
-    def public_key_len(self) -> int: ...
+    def public_key_len(self) -> int:
+        """The bytes in a raw public key, at most."""
     @property
-    def private_key_len(self) -> int | None: ...
+    def private_key_len(self) -> int | None:
+        """The bytes in a raw private key, at most. None if it cannot be exported."""
     @property
-    def max_signature_len(self) -> int | None: ...
+    def max_signature_len(self) -> int | None:
+        """The bytes in the longest signature."""
     @property
-    def ciphertext_len(self) -> int | None: ...
+    def ciphertext_len(self) -> int | None:
+        """The bytes in the ciphertext of `encapsulate`."""
     @property
-    def shared_secret_len(self) -> int | None: ...
-    def __eq__(self, other: object, /) -> bool: ...
-    def __hash__(self) -> int: ...
+    def shared_secret_len(self) -> int | None:
+        """The bytes in the secret that `encapsulate` or `agree` gives."""
+    def __eq__(self, other: object, /) -> bool:
+        """Whether `other` is this algorithm or its name."""
+    def __hash__(self) -> int:
+        """The hash of the name."""
 
-def algorithms(kind: _Kind | None = None) -> list[Algorithm]: ...
-def algorithm(name: _Name) -> Algorithm: ...
+def algorithms(kind: _Kind | None = None) -> list[Algorithm]:
+    """Every algorithm, or those of one kind: "kem", "signature" or "agreement"."""
+
+def algorithm(name: _Name) -> Algorithm:
+    """Finds an algorithm by its name in any letter case, an alias or a dotted OID."""
 
 @type_check_only
 class _Immutable:
-    def __copy__(self) -> Self: ...
-    def __deepcopy__(self, _memo: object) -> Self: ...
+    """A value that never changes, so that a copy is the object itself."""
+    def __copy__(self) -> Self:
+        """The object itself."""
+    def __deepcopy__(self, _memo: object) -> Self:
+        """The object itself."""
 
 @type_check_only
 class _PrivateKey(_Immutable):
+    """What the private keys of every kind share."""
     @property
-    def algorithm(self) -> Algorithm: ...
-    def to_raw(self) -> bytes: ...
-    def to_der(self) -> bytes: ...
-    def to_pem(self) -> bytes: ...
-    def to_encrypted_der(self, password: Buffer | str) -> bytes: ...
-    def to_encrypted_pem(self, password: Buffer | str) -> bytes: ...
+    def algorithm(self) -> Algorithm:
+        """The key's algorithm."""
+    def to_raw(self) -> bytes:
+        """The secret bytes that `from_raw` takes."""
+    def to_der(self) -> bytes:
+        """The standard private key file (PKCS#8), binary and unencrypted."""
+    def to_pem(self) -> bytes:
+        """The standard private key file (PKCS#8), as PEM text and unencrypted."""
+    def to_encrypted_der(self, password: Buffer | str) -> bytes:
+        """`to_der` under a password, which must not be empty."""
+    def to_encrypted_pem(self, password: Buffer | str) -> bytes:
+        """`to_pem` under a password, which must not be empty."""
 
 @type_check_only
 class _PublicKey:
+    """What the public keys of every kind share."""
     @property
-    def algorithm(self) -> Algorithm: ...
-    def to_raw(self) -> bytes: ...
-    def to_der(self) -> bytes: ...
-    def to_pem(self) -> bytes: ...
-    def fingerprint(self) -> bytes: ...
+    def algorithm(self) -> Algorithm:
+        """The key's algorithm."""
+    def to_raw(self) -> bytes:
+        """The bytes that `from_raw` takes. They do not name the algorithm."""
+    def to_der(self) -> bytes:
+        """The standard public key file (SubjectPublicKeyInfo), binary."""
+    def to_pem(self) -> bytes:
+        """The standard public key file (SubjectPublicKeyInfo), as PEM text."""
+    def fingerprint(self) -> bytes:
+        """The 32 bytes that identify the key: SHA-256 of `to_der()`."""
 
 @final
 class SigningKey(_PrivateKey):
+    """The private key of a signature algorithm."""
     @staticmethod
-    def generate(name: _Name) -> SigningKey: ...
+    def generate(name: _Name) -> SigningKey:
+        """A new random key of the named algorithm."""
     @staticmethod
-    def from_raw(name: _Name, raw: Buffer) -> SigningKey: ...
+    def from_raw(name: _Name, raw: Buffer) -> SigningKey:
+        """A key from its seed, its scalar or its specification's own layout."""
     @staticmethod
-    def parse(data: Buffer | str, password: Buffer | str | None = None) -> SigningKey: ...
-    def public_key(self) -> VerifyingKey: ...
-    def sign(self, message: Buffer, context: Buffer = ...) -> bytes: ...
-    def sign_digest(self, digest: Buffer) -> bytes: ...
-    def signer(self, context: Buffer = ...) -> Signer: ...
+    def parse(data: Buffer | str, password: Buffer | str | None = None) -> SigningKey:
+        """Reads a PKCS#8 or SEC1 key file, DER or PEM."""
+    def public_key(self) -> VerifyingKey:
+        """The matching public key."""
+    def sign(self, message: Buffer, context: Buffer = b"") -> bytes:
+        """Signs `message`.
+
+        A `context` of up to 255 bytes names the signature's purpose, and the verifier must give the
+        same. An algorithm without contexts refuses one that is not empty.
+        """
+    def sign_digest(self, digest: Buffer) -> bytes:
+        """Signs the hash of a message. Only ECDSA can."""
+    def signer(self, context: Buffer = b"") -> Signer:
+        """Starts to sign a message that arrives in pieces."""
 
 @final
 class VerifyingKey(_PublicKey):
+    """The public key of a signature algorithm."""
     @staticmethod
-    def from_raw(name: _Name, raw: Buffer) -> VerifyingKey: ...
+    def from_raw(name: _Name, raw: Buffer) -> VerifyingKey:
+        """A key from the bytes that its specification defines."""
     @staticmethod
-    def parse(data: Buffer | str) -> VerifyingKey: ...
-    def verify(self, message: Buffer, signature: Buffer, context: Buffer = ...) -> None: ...
-    def verify_digest(self, digest: Buffer, signature: Buffer) -> None: ...
-    def verifier(self, context: Buffer = ...) -> Verifier: ...
+    def parse(data: Buffer | str) -> VerifyingKey:
+        """Reads a SubjectPublicKeyInfo, or takes the key out of a certificate without checking the
+        certificate. DER or PEM.
+        """
+    def verify(self, message: Buffer, signature: Buffer, context: Buffer = b"") -> None:
+        """Returns None if this key signed `message` under `context`, or raises InvalidSignature."""
+    def verify_digest(self, digest: Buffer, signature: Buffer) -> None:
+        """Verifies against the hash of a message. Only ECDSA can."""
+    def verifier(self, context: Buffer = b"") -> Verifier:
+        """Starts to verify a message that arrives in pieces."""
 
 @final
 class Signer:
-    def update(self, chunk: Buffer) -> None: ...
-    def finish(self) -> bytes: ...
+    """A signature in the making, from `SigningKey.signer`."""
+    def update(self, chunk: Buffer) -> None:
+        """Adds the next piece of the message."""
+    def finish(self) -> bytes:
+        """The ordinary signature of all the pieces. This ends the stream."""
 
 @final
 class Verifier:
-    def update(self, chunk: Buffer) -> None: ...
-    def verify(self, signature: Buffer) -> None: ...
+    """A verification in the making, from `VerifyingKey.verifier`."""
+    def update(self, chunk: Buffer) -> None:
+        """Adds the next piece of the message."""
+    def verify(self, signature: Buffer) -> None:
+        """Returns None, or raises InvalidSignature. This ends the stream."""
 
 @final
 class DecapsulationKey(_PrivateKey):
+    """The private key of a key encapsulation mechanism (KEM). It recovers shared secrets."""
     @staticmethod
-    def generate(name: _Name) -> DecapsulationKey: ...
+    def generate(name: _Name) -> DecapsulationKey:
+        """A new random key of the named algorithm."""
     @staticmethod
-    def from_raw(name: _Name, raw: Buffer) -> DecapsulationKey: ...
+    def from_raw(name: _Name, raw: Buffer) -> DecapsulationKey:
+        """A key from its seed, its scalar or its specification's own layout."""
     @staticmethod
-    def parse(data: Buffer | str, password: Buffer | str | None = None) -> DecapsulationKey: ...
-    def public_key(self) -> EncapsulationKey: ...
-    def decapsulate(self, ciphertext: Buffer) -> bytes: ...
+    def parse(data: Buffer | str, password: Buffer | str | None = None) -> DecapsulationKey:
+        """Reads a PKCS#8 or SEC1 key file, DER or PEM."""
+    def public_key(self) -> EncapsulationKey:
+        """The matching public key."""
+    def decapsulate(self, ciphertext: Buffer) -> bytes:
+        """The shared secret. A damaged ciphertext of the right length usually gives a different
+        secret, not an error.
+        """
 
 @final
 class EncapsulationKey(_PublicKey):
+    """The public key of a key encapsulation mechanism (KEM). It makes shared secrets."""
     @staticmethod
-    def from_raw(name: _Name, raw: Buffer) -> EncapsulationKey: ...
+    def from_raw(name: _Name, raw: Buffer) -> EncapsulationKey:
+        """A key from the bytes that its specification defines."""
     @staticmethod
-    def parse(data: Buffer | str) -> EncapsulationKey: ...
-    def encapsulate(self) -> Encapsulation: ...
+    def parse(data: Buffer | str) -> EncapsulationKey:
+        """Reads a SubjectPublicKeyInfo, or takes the key out of a certificate without checking the
+        certificate. DER or PEM.
+        """
+    def encapsulate(self) -> Encapsulation:
+        """A fresh shared secret, and the ciphertext that gives it to the key's owner."""
 
 @final
 class AgreementKey(_PrivateKey):
+    """The private key of a Diffie-Hellman algorithm."""
     @staticmethod
-    def generate(name: _Name) -> AgreementKey: ...
+    def generate(name: _Name) -> AgreementKey:
+        """A new random key of the named algorithm."""
     @staticmethod
-    def from_raw(name: _Name, raw: Buffer) -> AgreementKey: ...
+    def from_raw(name: _Name, raw: Buffer) -> AgreementKey:
+        """A key from its seed, its scalar or its specification's own layout."""
     @staticmethod
-    def parse(data: Buffer | str, password: Buffer | str | None = None) -> AgreementKey: ...
-    def public_key(self) -> AgreementPublicKey: ...
-    def agree(self, peer: AgreementPublicKey) -> bytes: ...
+    def parse(data: Buffer | str, password: Buffer | str | None = None) -> AgreementKey:
+        """Reads a PKCS#8 or SEC1 key file, DER or PEM."""
+    def public_key(self) -> AgreementPublicKey:
+        """The matching public key."""
+    def agree(self, peer: AgreementPublicKey) -> bytes:
+        """The raw shared secret. Pass it through a key derivation function before use."""
 
 @final
 class AgreementPublicKey(_PublicKey):
+    """The public key of a Diffie-Hellman algorithm."""
     @staticmethod
-    def from_raw(name: _Name, raw: Buffer) -> AgreementPublicKey: ...
+    def from_raw(name: _Name, raw: Buffer) -> AgreementPublicKey:
+        """A key from the bytes that its specification defines."""
     @staticmethod
-    def parse(data: Buffer | str) -> AgreementPublicKey: ...
+    def parse(data: Buffer | str) -> AgreementPublicKey:
+        """Reads a SubjectPublicKeyInfo, or takes the key out of a certificate without checking the
+        certificate. DER or PEM.
+        """
 
 @final
 class Policy(_Immutable):
+    """Which algorithms a keyring uses, and which it still accepts.
+
+    Those in `use` sign and seal. Those in `accept` only verify and open. With
+    `require_post_quantum`, naming a classical algorithm raises InvalidPolicy.
+    """
+    def __new__(
+        cls,
+        *,
+        use: _Name | Iterable[_Name] = (),
+        accept: _Name | Iterable[_Name] = (),
+        require_post_quantum: bool = False,
+    ) -> Self:
+        """A policy from names. Raises InvalidPolicy if it names nothing or contradicts itself."""
     @staticmethod
-    def parse(text: Buffer | str) -> Policy: ...
+    def parse(text: Buffer | str) -> Policy:
+        """Reads a policy file, which is TOML. Raises InvalidPolicy, with the line and the cause."""
     @property
-    def requires_post_quantum(self) -> bool: ...
-    def algorithm(self, kind: _Kind) -> Algorithm | None: ...
-    def accepted(self, kind: _Kind) -> tuple[Algorithm, ...]: ...
-    def permission(self, name: _Name) -> Literal["use", "accept", "refuse"]: ...
+    def requires_post_quantum(self) -> bool:
+        """Whether `require_post_quantum` is set."""
+    def algorithm(self, kind: _Kind) -> Algorithm | None:
+        """The algorithm under `use`, for the kind "signature" or "kem"."""
+    def accepted(self, kind: _Kind) -> tuple[Algorithm, ...]:
+        """The algorithms under `accept`, for the kind "signature" or "kem"."""
+    def permission(self, name: _Name) -> Literal["use", "accept", "refuse"]:
+        """What keys of this algorithm may do: "use", "accept" or "refuse"."""
 
 @final
 class KeyringEntry:
+    """What a keyring tells of one of its keys."""
     @property
-    def algorithm(self) -> Algorithm: ...
+    def algorithm(self) -> Algorithm:
+        """The key's algorithm."""
     @property
-    def state(self) -> Literal["staged", "primary", "former"]: ...
+    def state(self) -> Literal["staged", "primary", "former"]:
+        """One of "primary" (it signs or seals), "staged" (never promoted) or "former"."""
     @property
-    def has_private_key(self) -> bool: ...
-    def fingerprint(self) -> bytes: ...
-    def public_key(self) -> VerifyingKey | EncapsulationKey: ...
+    def has_private_key(self) -> bool:
+        """Whether the ring holds the private key too."""
+    def fingerprint(self) -> bytes:
+        """The same as `public_key().fingerprint()`."""
+    def public_key(self) -> VerifyingKey | EncapsulationKey:
+        """The public key."""
 
 @final
 class Keyring(_Immutable):
-    def __new__(cls, policy: Policy) -> Self: ...
+    """Signing and encryption keys under a policy. Every change returns a new ring.
+
+    In each of the two roles one key, the primary, signs or seals. The others verify or open.
+    `Keyring(policy)` is an empty ring, for keys that exist already.
+    """
+    def __new__(cls, policy: Policy) -> Self:
+        """An empty ring, for keys that exist already."""
     @staticmethod
-    def generate(policy: Policy) -> Keyring: ...
+    def generate(policy: Policy) -> Keyring:
+        """A ring with a new primary key for each role of the policy."""
     @staticmethod
-    def parse(
-        data: Buffer | str, policy: Policy, password: Buffer | str | None = None
-    ) -> Keyring: ...
+    def parse(data: Buffer | str, policy: Policy, password: Buffer | str | None = None) -> Keyring:
+        """Reads a keyring file. Keys that the policy has dropped load too, and do nothing."""
     @staticmethod
-    def sealed_fingerprint(sealed: Buffer) -> bytes: ...
-    def to_bytes(self) -> bytes: ...
-    def to_encrypted_bytes(self, password: Buffer | str) -> bytes: ...
-    def public(self) -> Keyring: ...
+    def sealed_fingerprint(sealed: Buffer) -> bytes:
+        """The fingerprint of the key that `sealed` names. Only `open` authenticates it."""
+    def to_bytes(self) -> bytes:
+        """The keyring file, with its private keys unencrypted."""
+    def to_encrypted_bytes(self, password: Buffer | str) -> bytes:
+        """The keyring file under a password, which must not be empty."""
+    def public(self) -> Keyring:
+        """The ring without its private keys. It verifies and seals."""
     @property
-    def policy(self) -> Policy: ...
-    def with_policy(self, policy: Policy) -> Keyring: ...
-    def keys(self) -> list[KeyringEntry]: ...
-    def primary(self, kind: _Kind) -> KeyringEntry | None: ...
-    def add(
-        self, key: SigningKey | VerifyingKey | DecapsulationKey | EncapsulationKey
-    ) -> Keyring: ...
-    def promote(self, fingerprint: Buffer) -> Keyring: ...
-    def retire(self, fingerprint: Buffer) -> Keyring: ...
-    def rotate(self) -> Keyring: ...
-    def sign(self, message: Buffer, context: Buffer = ...) -> bytes: ...
-    def verify(self, message: Buffer, signature: Buffer, context: Buffer = ...) -> KeyringEntry: ...
-    def signing_key(self) -> SigningKey: ...
-    def verifying_keys(self) -> list[VerifyingKey]: ...
-    def seal(self, plaintext: Buffer, aad: Buffer = ...) -> bytes: ...
-    def open(self, sealed: Buffer, aad: Buffer = ...) -> bytes: ...
-    def rewrap(self, sealed: Buffer, aad: Buffer = ...) -> bytes: ...
+    def policy(self) -> Policy:
+        """The policy that the ring applies."""
+    def with_policy(self, policy: Policy) -> Keyring:
+        """The same keys under another policy."""
+    def keys(self) -> list[KeyringEntry]:
+        """Every key, oldest first."""
+    def primary(self, kind: _Kind) -> KeyringEntry | None:
+        """The key that signs (kind "signature") or seals (kind "kem")."""
+    def add(self, key: SigningKey | VerifyingKey | DecapsulationKey | EncapsulationKey) -> Keyring:
+        """A ring with `key` staged: it verifies and opens, and does not yet sign or seal."""
+    def promote(self, fingerprint: Buffer) -> Keyring:
+        """A ring in which this key is the primary of its role."""
+    def retire(self, fingerprint: Buffer) -> Keyring:
+        """A ring without this key, which must not be a primary."""
+    def rotate(self) -> Keyring:
+        """A ring with new primary keys on the policy's algorithms. It keeps the old keys."""
+    def sign(self, message: Buffer, context: Buffer = b"") -> bytes:
+        """The standard signature of the primary key."""
+    def verify(self, message: Buffer, signature: Buffer, context: Buffer = b"") -> KeyringEntry:
+        """The key that made the signature. Raises InvalidSignature, or PolicyViolation for the
+        signature of a key that the policy has dropped.
+        """
+    def verifier(self, context: Buffer = b"") -> KeyringVerifier:
+        """Starts `verify` on a message that arrives in pieces.
+
+        Keys that cannot stream are not tried. Raises Unsupported if the policy accepts no others.
+        """
+    def signing_key(self) -> SigningKey:
+        """The primary signing key, if the policy lets it sign. For streams."""
+    def verifying_keys(self) -> list[VerifyingKey]:
+        """The keys that the policy lets verify, oldest first."""
+    def seal(self, plaintext: Buffer, aad: Buffer = b"") -> bytes:
+        """Encrypts to the primary key. `open` needs the same `aad`, which is not stored."""
+    def open(self, sealed: Buffer, aad: Buffer = b"") -> bytes:
+        """Decrypts with the key that `sealed` names, or raises DecryptionFailed."""
+    def rewrap(self, sealed: Buffer, aad: Buffer = b"") -> bytes:
+        """Seals the data again, to the primary key. The plaintext never reaches Python."""
+
+@final
+class KeyringVerifier:
+    """A verification in the making against every key of a ring, from `Keyring.verifier`."""
+    def update(self, chunk: Buffer) -> None:
+        """Adds the next piece of the message."""
+    def verify(self, signature: Buffer) -> KeyringEntry:
+        """The key that made the signature, or the error of `Keyring.verify`. This ends the stream.
+
+        Raises Unsupported if the signature could be by a key that cannot stream.
+        """
 
 # pqhybrid.ecdsa
 
-def der_to_p1363(name: _Name, signature: Buffer) -> bytes: ...
-def p1363_to_der(name: _Name, signature: Buffer) -> bytes: ...
+def der_to_p1363(name: _Name, signature: Buffer) -> bytes:
+    """Rewrites an ECDSA signature in DER as r and s at fixed width, for JOSE and WebCrypto."""
+
+def p1363_to_der(name: _Name, signature: Buffer) -> bytes:
+    """Rewrites r and s at fixed width as an ECDSA signature in DER."""
 
 # pqhybrid.hpke
 
@@ -219,91 +376,136 @@ def seal(
     key: EncapsulationKey,
     plaintext: Buffer,
     *,
-    info: Buffer = ...,
-    aad: Buffer = ...,
+    info: Buffer = b"",
+    aad: Buffer = b"",
     psk: Buffer | None = None,
-    psk_id: Buffer = ...,
-    kdf: str = ...,
-    aead: str = ...,
-) -> bytes: ...
+    psk_id: Buffer = b"",
+    kdf: str = "HKDF-SHA256",
+    aead: str = "AES-256-GCM",
+) -> bytes:
+    """Encrypts one message to `key`. The result is the encapsulated key, then the ciphertext.
+
+    `info` names the purpose, and `aad` is data that the message is bound to. `psk` is a pre-shared
+    key of 32 bytes or more, named by `psk_id`. No option is stored: `open` needs the same ones.
+    """
+
 def open(
     key: DecapsulationKey,
     sealed: Buffer,
     *,
-    info: Buffer = ...,
-    aad: Buffer = ...,
+    info: Buffer = b"",
+    aad: Buffer = b"",
     psk: Buffer | None = None,
-    psk_id: Buffer = ...,
-    kdf: str = ...,
-    aead: str = ...,
-) -> bytes: ...
+    psk_id: Buffer = b"",
+    kdf: str = "HKDF-SHA256",
+    aead: str = "AES-256-GCM",
+) -> bytes:
+    """Decrypts what `seal` made with the same options, or raises DecryptionFailed."""
 
 @final
 class Sender:
+    """Encrypts a sequence of messages to `key` under one encapsulated key, `enc`.
+
+    The options are those of `seal`.
+    """
     def __new__(
         cls,
         key: EncapsulationKey,
         *,
-        info: Buffer = ...,
+        info: Buffer = b"",
         psk: Buffer | None = None,
-        psk_id: Buffer = ...,
-        kdf: str = ...,
-        aead: str = ...,
-    ) -> Self: ...
+        psk_id: Buffer = b"",
+        kdf: str = "HKDF-SHA256",
+        aead: str = "AES-256-GCM",
+    ) -> Self:
+        """Encapsulates a fresh secret to `key`."""
     @property
-    def enc(self) -> bytes: ...
-    def seal(self, plaintext: Buffer, aad: Buffer = ...) -> bytes: ...
-    def export(self, context: Buffer, length: int) -> bytes: ...
+    def enc(self) -> bytes:
+        """The encapsulated key, which the recipient needs first."""
+    def seal(self, plaintext: Buffer, aad: Buffer = b"") -> bytes:
+        """Encrypts the next message."""
+    def export(self, context: Buffer, length: int) -> bytes:
+        """Derives `length` secret bytes. The recipient gets the same from the same `context`."""
 
 @final
 class Recipient:
+    """Decrypts a sender's messages, in the order that they were sealed.
+
+    `enc` and the options are the sender's. Wrong ones show only when a message fails to open.
+    """
     def __new__(
         cls,
         key: DecapsulationKey,
         enc: Buffer,
         *,
-        info: Buffer = ...,
+        info: Buffer = b"",
         psk: Buffer | None = None,
-        psk_id: Buffer = ...,
-        kdf: str = ...,
-        aead: str = ...,
-    ) -> Self: ...
-    def open(self, ciphertext: Buffer, aad: Buffer = ...) -> bytes: ...
-    def export(self, context: Buffer, length: int) -> bytes: ...
+        psk_id: Buffer = b"",
+        kdf: str = "HKDF-SHA256",
+        aead: str = "AES-256-GCM",
+    ) -> Self:
+        """Recovers the secret in `enc`."""
+    def open(self, ciphertext: Buffer, aad: Buffer = b"") -> bytes:
+        """Decrypts the next message, or raises DecryptionFailed."""
+    def export(self, context: Buffer, length: int) -> bytes:
+        """Derives `length` secret bytes. The sender gets the same from the same `context`."""
 
 # pqhybrid.abe
 
-def setup() -> tuple[PublicKey, MasterKey]: ...
+def setup() -> tuple[PublicKey, MasterKey]:
+    """A new public key, and the master key that goes with it."""
 
 @final
 class AbePolicy:
+    """A formula over attributes, such as `country: NL or (region: EU and not tier: dev)`."""
     @staticmethod
-    def parse(text: str) -> AbePolicy: ...
+    def parse(text: str) -> AbePolicy:
+        """Reads a formula. Raises InvalidPolicy, with the column and the cause."""
     @staticmethod
-    def from_ciphertext(ciphertext: Buffer) -> AbePolicy: ...
-    def is_satisfied_by(self, attributes: _Attributes) -> bool: ...
+    def from_ciphertext(ciphertext: Buffer) -> AbePolicy:
+        """The policy that a ciphertext claims. Only decryption authenticates it."""
+    def is_satisfied_by(self, attributes: _Attributes) -> bool:
+        """Whether a key with these attributes, a mapping of labels to values, could decrypt."""
 
 @final
 class PublicKey:
+    """The public key of an authority. It encrypts under any policy."""
     @staticmethod
-    def from_bytes(data: Buffer) -> PublicKey: ...
-    def to_bytes(self) -> bytes: ...
-    def encrypt(self, policy: AbePolicy | str, plaintext: Buffer) -> bytes: ...
+    def from_bytes(data: Buffer) -> PublicKey:
+        """Reads what `to_bytes` wrote, and checks it."""
+    def to_bytes(self) -> bytes:
+        """The key, for storing or sending."""
+    def encrypt(self, policy: AbePolicy | str, plaintext: Buffer) -> bytes:
+        """Encrypts for the keys that satisfy `policy`, which anyone can read from the result."""
 
 @final
 class MasterKey(_Immutable):
+    """The secret of an authority. It issues attribute keys, and so can read everything."""
     @staticmethod
-    def from_bytes(data: Buffer) -> MasterKey: ...
-    def to_bytes(self) -> bytes: ...
-    def issue(self, attributes: _Attributes) -> AttributeKey: ...
+    def from_bytes(data: Buffer) -> MasterKey:
+        """Reads what `to_bytes` wrote, and checks it."""
+    def to_bytes(self) -> bytes:
+        """The key, unencrypted."""
+    def issue(self, attributes: _Attributes) -> AttributeKey:
+        """A key for the holder of these attributes, a mapping of labels to values."""
 
 @final
 class AttributeKey(_Immutable):
+    """Decrypts what was encrypted under a policy that its attributes satisfy."""
     @staticmethod
-    def from_bytes(data: Buffer) -> AttributeKey: ...
-    def to_bytes(self) -> bytes: ...
-    def decrypt(self, ciphertext: Buffer) -> bytes: ...
-    def can_decrypt(self, ciphertext: Buffer) -> bool: ...
-    def audit(self, ciphertext: Buffer) -> Audit: ...
+    def from_bytes(data: Buffer) -> AttributeKey:
+        """Reads what `to_bytes` wrote, and checks it."""
+    def to_bytes(self) -> bytes:
+        """The key, unencrypted."""
+    def decrypt(self, ciphertext: Buffer) -> bytes:
+        """The plaintext. Every failure raises DecryptionFailed."""
+    def can_decrypt(self, ciphertext: Buffer) -> bool:
+        """Whether the key's attributes satisfy the ciphertext's policy. It decrypts nothing."""
+    def audit(self, ciphertext: Buffer) -> Audit:
+        """Whether a stored ciphertext must be encrypted again. It returns no plaintext."""
 
-def _panic() -> None: ...
+def _exception_of_each_kind() -> list[tuple[str, Exception]]:
+    """Lets the tests see what each of the core's kinds of error becomes."""
+
+def _panic() -> None:
+    """Lets the tests see what a panic becomes."""

@@ -32,7 +32,7 @@ pub struct Policy(abe::Policy);
 
 #[pymethods]
 impl Policy {
-    /// Raises InvalidPolicy, with the column and the cause.
+    /// Reads a formula. Raises InvalidPolicy, with the column and the cause.
     #[staticmethod]
     fn parse(text: Text<'_>) -> PyResult<Self> {
         guard(|| abe::Policy::parse(text.0)).map(Self)
@@ -44,6 +44,7 @@ impl Policy {
         guard(|| abe::Policy::from_ciphertext(&ciphertext)).map(Self)
     }
 
+    /// Whether a key with these attributes, a mapping of labels to values, could decrypt.
     fn is_satisfied_by(&self, attributes: Attributes) -> PyResult<bool> {
         guard(|| self.0.is_satisfied_by(attributes.0))
     }
@@ -75,19 +76,21 @@ impl FromPyObject<'_, '_> for PolicyOrText {
     }
 }
 
-/// Encrypts under any policy.
+/// The public key of an authority. It encrypts under any policy.
 #[pyclass(module = "pqhybrid.abe", frozen, eq, hash)]
 #[derive(PartialEq, Eq, Hash)]
 pub struct PublicKey(abe::PublicKey);
 
 #[pymethods]
 impl PublicKey {
+    /// Reads what `to_bytes` wrote, and checks it.
     #[staticmethod]
     fn from_bytes(py: Python<'_>, data: Bytes<'_, '_>) -> PyResult<Self> {
         let data = &*data;
         detached(py, || abe::PublicKey::from_bytes(data)).map(Self)
     }
 
+    /// The key, for storing or sending.
     fn to_bytes<'py>(&self, py: Python<'py>) -> PyBytesResult<'py> {
         Ok(bytes(py, guard(|| Ok(self.0.to_bytes()))?))
     }
@@ -117,12 +120,13 @@ impl PublicKey {
     }
 }
 
-/// Issues attribute keys.
+/// The secret of an authority. It issues attribute keys, and so can read everything.
 #[pyclass(module = "pqhybrid.abe", frozen)]
 pub struct MasterKey(abe::MasterKey);
 
 #[pymethods]
 impl MasterKey {
+    /// Reads what `to_bytes` wrote, and checks it.
     #[staticmethod]
     fn from_bytes(py: Python<'_>, data: Bytes<'_, '_>) -> PyResult<Self> {
         let data = &*data;
@@ -134,7 +138,7 @@ impl MasterKey {
         Ok(bytes(py, guard(|| Ok(self.0.to_bytes()))?))
     }
 
-    /// A key for a machine with these attributes.
+    /// A key for the holder of these attributes, a mapping of labels to values.
     fn issue(&self, py: Python<'_>, attributes: Attributes) -> PyResult<AttributeKey> {
         detached(py, || self.0.issue(attributes.0)).map(AttributeKey)
     }
@@ -162,6 +166,7 @@ pub struct AttributeKey(abe::AttributeKey);
 
 #[pymethods]
 impl AttributeKey {
+    /// Reads what `to_bytes` wrote, and checks it.
     #[staticmethod]
     fn from_bytes(py: Python<'_>, data: Bytes<'_, '_>) -> PyResult<Self> {
         let data = &*data;

@@ -2,9 +2,9 @@
 
 use pyo3::prelude::*;
 
-use crate::algorithm::{Algorithm, Name};
+use crate::algorithm::{Algorithm, Name, is_slow};
 use crate::convert::{Bytes, BytesOrText, Instance, PyBytesResult, bytes};
-use crate::error::{detached, guard, unpicklable};
+use crate::error::{detached, detached_if, guard, unpicklable};
 use crate::key::{private_key_class, public_key_class};
 
 private_key_class! {
@@ -16,8 +16,8 @@ private_key_class! {
             py: Python<'py>,
             peer: Instance<'_, AgreementPublicKey>,
         ) -> PyBytesResult<'py> {
-            let Instance(peer) = peer;
-            Ok(bytes(py, detached(py, || self.0.agree(&peer.0))?))
+            let (Instance(peer), slow) = (peer, is_slow(self.0.algorithm(), 0));
+            Ok(bytes(py, detached_if(slow, py, || self.0.agree(&peer.0))?))
         }
     }
 }

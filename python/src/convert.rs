@@ -127,6 +127,18 @@ impl FromPyObject<'_, '_> for Length {
     }
 }
 
+/// A `bool` argument. Nothing else stands for one, since the text "false" is true.
+pub struct Flag(pub bool);
+
+impl FromPyObject<'_, '_> for Flag {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let flag = object.extract().map(Self);
+        flag.map_err(|_: PyErr| wrong_type("bool", &object))
+    }
+}
+
 /// An instance of one of our classes.
 pub struct Instance<'a, T>(pub &'a T);
 

@@ -87,3 +87,10 @@ fn class_of(kind: ErrorKind) -> &'static str {
 pub fn _panic(py: Python<'_>) -> PyResult<()> {
     detached(py, || panic!("a panic that was asked for"))
 }
+
+/// Lets the tests see what each of the core's kinds of error becomes.
+#[pyfunction]
+pub fn _exception_of_each_kind() -> Vec<(String, PyErr)> {
+    let pair = |&kind: &ErrorKind| (format!("{kind:?}"), exception(class_of(kind), ""));
+    ErrorKind::all().iter().map(pair).collect()
+}

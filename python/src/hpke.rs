@@ -37,12 +37,19 @@ fn options<'a>(
     })
 }
 
-/// Encrypts one message to `key`. The result is the encapsulation, then the ciphertext.
+/// Encrypts one message to `key`. The result is the encapsulated key, then the ciphertext.
+///
+/// `info` names the purpose, and `aad` is data that the message is bound to. `psk` is a pre-shared
+/// key of 32 bytes or more, named by `psk_id`. No option is stored: `open` needs the same ones.
 #[pyfunction]
-#[pyo3(signature = (
-    key, plaintext, *, info=Bytes::EMPTY, aad=Bytes::EMPTY, psk=None, psk_id=Bytes::EMPTY,
-    kdf=KDF, aead=AEAD
-))]
+#[pyo3(
+    signature = (
+        key, plaintext, *, info=Bytes::EMPTY, aad=Bytes::EMPTY, psk=None, psk_id=Bytes::EMPTY,
+        kdf=KDF, aead=AEAD
+    ),
+    text_signature = "(key, plaintext, *, info=b'', aad=b'', psk=None, psk_id=b'', \
+                      kdf='HKDF-SHA256', aead='AES-256-GCM')"
+)]
 pub fn seal<'py>(
     py: Python<'py>,
     key: Instance<'_, EncapsulationKey>,
@@ -64,10 +71,14 @@ pub fn seal<'py>(
 
 /// Decrypts what `seal` made with the same options, or raises DecryptionFailed.
 #[pyfunction]
-#[pyo3(signature = (
-    key, sealed, *, info=Bytes::EMPTY, aad=Bytes::EMPTY, psk=None, psk_id=Bytes::EMPTY,
-    kdf=KDF, aead=AEAD
-))]
+#[pyo3(
+    signature = (
+        key, sealed, *, info=Bytes::EMPTY, aad=Bytes::EMPTY, psk=None, psk_id=Bytes::EMPTY,
+        kdf=KDF, aead=AEAD
+    ),
+    text_signature = "(key, sealed, *, info=b'', aad=b'', psk=None, psk_id=b'', \
+                      kdf='HKDF-SHA256', aead='AES-256-GCM')"
+)]
 pub fn open<'py>(
     py: Python<'py>,
     key: Instance<'_, DecapsulationKey>,
@@ -87,16 +98,20 @@ pub fn open<'py>(
     })
 }
 
-/// Encrypts a sequence of messages to `key` under one encapsulation, `enc`.
+/// Encrypts a sequence of messages to `key` under one encapsulated key, `enc`.
+///
+/// The options are those of `seal`.
 #[pyclass(module = "pqhybrid.hpke", frozen)]
 pub struct Sender(Shared<hpke::Sender>);
 
 #[pymethods]
 impl Sender {
     #[new]
-    #[pyo3(signature = (
-        key, *, info=Bytes::EMPTY, psk=None, psk_id=Bytes::EMPTY, kdf=KDF, aead=AEAD
-    ))]
+    #[pyo3(
+        signature = (key, *, info=Bytes::EMPTY, psk=None, psk_id=Bytes::EMPTY, kdf=KDF, aead=AEAD),
+        text_signature = "(key, *, info=b'', psk=None, psk_id=b'', \
+                          kdf='HKDF-SHA256', aead='AES-256-GCM')"
+    )]
     fn new(
         py: Python<'_>,
         key: Instance<'_, EncapsulationKey>,
@@ -111,14 +126,17 @@ impl Sender {
         detached(py, || hpke::Sender::new(key, &options)).map(|sender| Self(Shared::new(sender)))
     }
 
-    /// The encapsulation, which the recipient needs first.
+    /// The encapsulated key, which the recipient needs first.
     #[getter]
     fn enc<'py>(&self, py: Python<'py>) -> PyBytesResult<'py> {
         Ok(bytes(py, self.0.lock(py).enc()))
     }
 
     /// Encrypts the next message.
-    #[pyo3(signature = (plaintext, aad=Bytes::EMPTY))]
+    #[pyo3(
+        signature = (plaintext, aad=Bytes::EMPTY),
+        text_signature = "($self, plaintext, aad=b'')"
+    )]
     fn seal<'py>(
         &self,
         py: Python<'py>,
@@ -132,7 +150,7 @@ impl Sender {
         })
     }
 
-    /// Derives a secret that the recipient can derive too.
+    /// Derives `length` secret bytes. The recipient gets the same from the same `context`.
     fn export<'py>(
         &self,
         py: Python<'py>,
@@ -145,15 +163,21 @@ impl Sender {
 }
 
 /// Decrypts a sender's messages, in the order that they were sealed.
+///
+/// `enc` and the options are the sender's. Wrong ones show only when a message fails to open.
 #[pyclass(module = "pqhybrid.hpke", frozen)]
 pub struct Recipient(Shared<hpke::Recipient>);
 
 #[pymethods]
 impl Recipient {
     #[new]
-    #[pyo3(signature = (
-        key, enc, *, info=Bytes::EMPTY, psk=None, psk_id=Bytes::EMPTY, kdf=KDF, aead=AEAD
-    ))]
+    #[pyo3(
+        signature = (
+            key, enc, *, info=Bytes::EMPTY, psk=None, psk_id=Bytes::EMPTY, kdf=KDF, aead=AEAD
+        ),
+        text_signature = "(key, enc, *, info=b'', psk=None, psk_id=b'', \
+                          kdf='HKDF-SHA256', aead='AES-256-GCM')"
+    )]
     fn new(
         py: Python<'_>,
         key: Instance<'_, DecapsulationKey>,
@@ -171,7 +195,10 @@ impl Recipient {
     }
 
     /// Decrypts the next message, or raises DecryptionFailed.
-    #[pyo3(signature = (ciphertext, aad=Bytes::EMPTY))]
+    #[pyo3(
+        signature = (ciphertext, aad=Bytes::EMPTY),
+        text_signature = "($self, ciphertext, aad=b'')"
+    )]
     fn open<'py>(
         &self,
         py: Python<'py>,
@@ -185,7 +212,7 @@ impl Recipient {
         })
     }
 
-    /// Derives a secret that the sender can derive too.
+    /// Derives `length` secret bytes. The sender gets the same from the same `context`.
     fn export<'py>(
         &self,
         py: Python<'py>,

@@ -5,13 +5,13 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyTuple, PyType};
 
-use crate::algorithm::{Algorithm, Name};
+use crate::algorithm::{Algorithm, Name, is_slow};
 use crate::convert::{Bytes, BytesOrText, PyBytesResult, bytes};
 use crate::error::{detached, detached_if, guard, unpicklable};
 use crate::key::{private_key_class, public_key_class};
 
 private_key_class! {
-    /// The private key of a KEM.
+    /// The private key of a key encapsulation mechanism (KEM). It recovers shared secrets.
     DecapsulationKey, EncapsulationKey, {
         /// The shared secret. A damaged ciphertext of the right length usually gives a different
         /// secret, not an error.
@@ -20,27 +20,22 @@ private_key_class! {
             py: Python<'py>,
             ciphertext: Bytes<'_, '_>,
         ) -> PyBytesResult<'py> {
-            let (ciphertext, slow) = (&*ciphertext, uses_a_curve(self.0.algorithm()));
+            let (ciphertext, slow) = (&*ciphertext, is_slow(self.0.algorithm(), 0));
             Ok(bytes(py, detached_if(slow, py, || self.0.decapsulate(ciphertext))?))
         }
     }
 }
 
 public_key_class! {
-    /// The public key of a KEM.
+    /// The public key of a key encapsulation mechanism (KEM). It makes shared secrets.
     EncapsulationKey, {
         /// A fresh shared secret, and the ciphertext that gives it to the key's owner.
         fn encapsulate<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-            let slow = uses_a_curve(self.0.algorithm());
+            let slow = is_slow(self.0.algorithm(), 0);
             let (secret, ciphertext) = detached_if(slow, py, || self.0.encapsulate())?;
             encapsulation(py, &secret, &ciphertext)
         }
     }
-}
-
-/// A lattice KEM alone takes a few microseconds, too little to release the GIL for.
-fn uses_a_curve(algorithm: &pqhybrid::Algorithm) -> bool {
-    algorithm.is_hybrid() || !algorithm.is_post_quantum()
 }
 
 /// Builds the named tuple with `tuple.__new__`, because its own constructor is Python code.

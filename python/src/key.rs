@@ -35,11 +35,13 @@ macro_rules! private_key_class {
                 detached(py, || pqhybrid::$class::parse(data, password)).map(Self)
             }
 
+            /// The key's algorithm.
             #[getter]
             fn algorithm(&self) -> Algorithm {
                 Algorithm(self.0.algorithm())
             }
 
+            /// The matching public key.
             fn public_key(&self) -> PyResult<$public> {
                 guard(|| Ok($public(self.0.public_key())))
             }
@@ -49,17 +51,17 @@ macro_rules! private_key_class {
                 Ok(bytes(py, guard(|| self.0.to_raw())?))
             }
 
-            /// Unencrypted PKCS#8.
+            /// The standard private key file (PKCS#8), binary and unencrypted.
             fn to_der<'py>(&self, py: Python<'py>) -> PyBytesResult<'py> {
                 Ok(bytes(py, guard(|| self.0.to_der())?))
             }
 
-            /// Unencrypted PKCS#8, as PEM.
+            /// The standard private key file (PKCS#8), as PEM text and unencrypted.
             fn to_pem<'py>(&self, py: Python<'py>) -> PyBytesResult<'py> {
                 Ok(bytes(py, guard(|| self.0.to_pem())?))
             }
 
-            /// PKCS#8 under a password, which must not be empty.
+            /// `to_der` under a password, which must not be empty.
             fn to_encrypted_der<'py>(
                 &self,
                 py: Python<'py>,
@@ -69,7 +71,7 @@ macro_rules! private_key_class {
                 Ok(bytes(py, detached(py, || self.0.to_encrypted_der(password))?))
             }
 
-            /// PKCS#8 under a password, which must not be empty, as PEM.
+            /// `to_pem` under a password, which must not be empty.
             fn to_encrypted_pem<'py>(
                 &self,
                 py: Python<'py>,
@@ -123,26 +125,28 @@ macro_rules! public_key_class {
                 guard(|| pqhybrid::$class::parse(&data)).map(Self)
             }
 
+            /// The key's algorithm.
             #[getter]
             fn algorithm(&self) -> Algorithm {
                 Algorithm(self.0.algorithm())
             }
 
+            /// The bytes that `from_raw` takes. They do not name the algorithm.
             fn to_raw<'py>(&self, py: Python<'py>) -> PyBytesResult<'py> {
                 Ok(bytes(py, guard(|| Ok(self.0.as_raw()))?))
             }
 
-            /// The SubjectPublicKeyInfo.
+            /// The standard public key file (SubjectPublicKeyInfo), binary.
             fn to_der<'py>(&self, py: Python<'py>) -> PyBytesResult<'py> {
                 Ok(bytes(py, guard(|| self.0.to_der())?))
             }
 
-            /// The SubjectPublicKeyInfo, as PEM.
+            /// The standard public key file (SubjectPublicKeyInfo), as PEM text.
             fn to_pem<'py>(&self, py: Python<'py>) -> PyBytesResult<'py> {
                 Ok(bytes(py, guard(|| self.0.to_pem())?))
             }
 
-            /// SHA-256 of the SubjectPublicKeyInfo, as in certificate pinning.
+            /// The 32 bytes that identify the key: SHA-256 of `to_der()`.
             fn fingerprint<'py>(&self, py: Python<'py>) -> PyBytesResult<'py> {
                 Ok(bytes(py, guard(|| self.0.fingerprint())?))
             }

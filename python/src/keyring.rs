@@ -1,67 +1,24 @@
 //! The keyring.
 
-use pqhybrid::Kind;
-use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::algorithm::Algorithm;
 use crate::convert::{Bytes, BytesOrText, Instance, PyBytesResult, Text, bytes, bytes_filled_by};
+use crate::entry::KeyringEntry;
 use crate::error::{detached, guard, unpicklable, wrong_type};
 use crate::kem::{DecapsulationKey, EncapsulationKey};
 use crate::policy::Policy;
 use crate::signature::{SigningKey, VerifyingKey};
+use crate::stream::KeyringVerifier;
 
-/// What a keyring tells of one of its keys.
-#[pyclass(module = "pqhybrid", frozen)]
-pub struct KeyringEntry(pqhybrid::KeyringEntry);
-
-#[pymethods]
-impl KeyringEntry {
-    #[getter]
-    fn algorithm(&self) -> Algorithm {
-        Algorithm(self.0.algorithm())
-    }
-
-    /// "staged", "primary" or "former".
-    #[getter]
-    fn state(&self) -> &'static str {
-        self.0.state().name()
-    }
-
-    #[getter]
-    fn has_private_key(&self) -> bool {
-        self.0.has_private_key()
-    }
-
-    /// The same as `public_key().fingerprint()`.
-    fn fingerprint<'py>(&self, py: Python<'py>) -> PyBytesResult<'py> {
-        Ok(bytes(py, self.0.fingerprint()))
-    }
-
-    fn public_key<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let key = self.0.public_key().clone();
-        match key.algorithm().kind() {
-            Kind::Signature => VerifyingKey(guard(|| key.try_into())?).into_bound_py_any(py),
-            _ => EncapsulationKey(guard(|| key.try_into())?).into_bound_py_any(py),
-        }
-    }
-
-    fn __repr__(&self) -> String {
-        format!(
-            "<pqhybrid.KeyringEntry {} {}>",
-            self.0.algorithm(),
-            self.0.state()
-        )
-    }
-}
-
-/// Keys with one primary for each role, under a policy. Every change returns a new ring.
+/// Signing and encryption keys under a policy. Every change returns a new ring.
+///
+/// In each of the two roles one key, the primary, signs or seals. The others verify or open.
+/// `Keyring(policy)` is an empty ring, for keys that exist already.
 #[pyclass(module = "pqhybrid", frozen)]
 pub struct Keyring(pqhybrid::Keyring);
 
 #[pymethods]
 impl Keyring {
-    /// An empty ring, for keys that exist already.
     #[new]
     fn new(policy: Instance<'_, Policy>) -> PyResult<Self> {
         let Instance(Policy(policy)) = policy;
@@ -120,6 +77,7 @@ impl Keyring {
         guard(|| Ok(Self(self.0.public())))
     }
 
+    /// The policy that the ring applies.
     #[getter]
     fn policy(&self) -> Policy {
         Policy(self.0.policy().clone())
@@ -173,7 +131,10 @@ impl Keyring {
     }
 
     /// The standard signature of the primary key.
-    #[pyo3(signature = (message, context=Bytes::EMPTY))]
+    #[pyo3(
+        signature = (message, context=Bytes::EMPTY),
+        text_signature = "($self, message, context=b'')"
+    )]
     fn sign<'py>(
         &self,
         py: Python<'py>,
@@ -186,7 +147,10 @@ impl Keyring {
 
     /// The key that made the signature. Raises InvalidSignature, or PolicyViolation for the
     /// signature of a key that the policy has dropped.
-    #[pyo3(signature = (message, signature, context=Bytes::EMPTY))]
+    #[pyo3(
+        signature = (message, signature, context=Bytes::EMPTY),
+        text_signature = "($self, message, signature, context=b'')"
+    )]
     fn verify(
         &self,
         py: Python<'_>,
@@ -198,12 +162,20 @@ impl Keyring {
         detached(py, || self.0.verify(message, signature, context).cloned()).map(KeyringEntry)
     }
 
+    /// Starts `verify` on a message that arrives in pieces.
+    ///
+    /// Keys that cannot stream are not tried. Raises Unsupported if the policy accepts no others.
+    #[pyo3(signature = (context=Bytes::EMPTY), text_signature = "($self, context=b'')")]
+    fn verifier(&self, context: Bytes<'_, '_>) -> PyResult<KeyringVerifier> {
+        guard(|| self.0.verifier(&context)).map(KeyringVerifier::from)
+    }
+
     /// The primary signing key, if the policy lets it sign. For streams.
     fn signing_key(&self) -> PyResult<SigningKey> {
         guard(|| self.0.signing_key()).map(SigningKey)
     }
 
-    /// The keys that the policy lets verify. For streams.
+    /// The keys that the policy lets verify, oldest first.
     fn verifying_keys(&self) -> PyResult<Vec<VerifyingKey>> {
         guard(|| {
             Ok(self
@@ -215,8 +187,11 @@ impl Keyring {
         })
     }
 
-    /// Encrypts to the primary key. `aad` is authenticated and not stored.
-    #[pyo3(signature = (plaintext, aad=Bytes::EMPTY))]
+    /// Encrypts to the primary key. `open` needs the same `aad`, which is not stored.
+    #[pyo3(
+        signature = (plaintext, aad=Bytes::EMPTY),
+        text_signature = "($self, plaintext, aad=b'')"
+    )]
     fn seal<'py>(
         &self,
         py: Python<'py>,
@@ -228,8 +203,8 @@ impl Keyring {
         bytes_filled_by(py, len, true, |out| self.0.seal_into(plaintext, aad, out))
     }
 
-    /// Decrypts with the key that `sealed` names.
-    #[pyo3(signature = (sealed, aad=Bytes::EMPTY))]
+    /// Decrypts with the key that `sealed` names, or raises DecryptionFailed.
+    #[pyo3(signature = (sealed, aad=Bytes::EMPTY), text_signature = "($self, sealed, aad=b'')")]
     fn open<'py>(
         &self,
         py: Python<'py>,
@@ -242,7 +217,7 @@ impl Keyring {
     }
 
     /// Seals the data again, to the primary key. The plaintext never reaches Python.
-    #[pyo3(signature = (sealed, aad=Bytes::EMPTY))]
+    #[pyo3(signature = (sealed, aad=Bytes::EMPTY), text_signature = "($self, sealed, aad=b'')")]
     fn rewrap<'py>(
         &self,
         py: Python<'py>,

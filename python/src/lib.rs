@@ -5,6 +5,7 @@ mod abe;
 mod agreement;
 mod algorithm;
 mod convert;
+mod entry;
 mod error;
 mod hpke;
 mod kem;
@@ -24,13 +25,14 @@ mod _native {
         abe::{AttributeKey, MasterKey, PublicKey, setup},
         agreement::{AgreementKey, AgreementPublicKey},
         algorithm::{Algorithm, algorithm, algorithms},
-        error::_panic,
+        entry::KeyringEntry,
+        error::{_exception_of_each_kind, _panic},
         hpke::{Recipient, Sender, open, seal},
         kem::{DecapsulationKey, EncapsulationKey},
-        keyring::{Keyring, KeyringEntry},
+        keyring::Keyring,
         policy::Policy,
         signature::{SigningKey, VerifyingKey, der_to_p1363, p1363_to_der},
-        stream::{Signer, Verifier},
+        stream::{KeyringVerifier, Signer, Verifier},
     };
 
     #[pymodule_init]

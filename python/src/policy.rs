@@ -3,23 +3,36 @@
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::algorithm::{Algorithm, Name};
-use crate::convert::{BytesOrText, Text};
+use crate::algorithm::{Algorithm, Name, Names};
+use crate::convert::{BytesOrText, Flag, Text};
 use crate::error::guard;
 
-/// Which algorithms to use, and which to still accept.
+/// Which algorithms a keyring uses, and which it still accepts.
+///
+/// Those in `use` sign and seal. Those in `accept` only verify and open. With
+/// `require_post_quantum`, naming a classical algorithm raises InvalidPolicy.
 #[pyclass(module = "pqhybrid", frozen, eq)]
 #[derive(PartialEq)]
 pub struct Policy(pub pqhybrid::Policy);
 
 #[pymethods]
 impl Policy {
-    /// Reads TOML. Raises InvalidPolicy, with the line and the cause.
+    #[new]
+    #[pyo3(
+        signature = (*, r#use=Names::NONE, accept=Names::NONE, require_post_quantum=Flag(false)),
+        text_signature = "(*, use=(), accept=(), require_post_quantum=False)"
+    )]
+    fn new(r#use: Names, accept: Names, require_post_quantum: Flag) -> PyResult<Self> {
+        guard(|| pqhybrid::Policy::new(&r#use.0, &accept.0, require_post_quantum.0)).map(Self)
+    }
+
+    /// Reads a policy file, which is TOML. Raises InvalidPolicy, with the line and the cause.
     #[staticmethod]
     fn parse(text: BytesOrText<'_, '_>) -> PyResult<Self> {
         guard(|| pqhybrid::Policy::parse(&*text)).map(Self)
     }
 
+    /// Whether `require_post_quantum` is set.
     #[getter]
     fn requires_post_quantum(&self) -> bool {
         self.0.requires_post_quantum()
@@ -36,7 +49,7 @@ impl Policy {
         PyTuple::new(py, accepted.iter().copied().map(Algorithm))
     }
 
-    /// "use", "accept" or "refuse".
+    /// What keys of this algorithm may do: "use", "accept" or "refuse".
     fn permission(&self, name: Name<'_>) -> PyResult<&'static str> {
         guard(|| Ok(self.0.permission(pqhybrid::Algorithm::find(name.0)?).name()))
     }

@@ -2,17 +2,23 @@
 
 use pyo3::prelude::*;
 
-use crate::algorithm::{Algorithm, Name};
+use crate::algorithm::{Algorithm, Name, is_slow};
 use crate::convert::{Bytes, BytesOrText, PyBytesResult, bytes};
-use crate::error::{detached, guard, unpicklable};
+use crate::error::{detached, detached_if, guard, unpicklable};
 use crate::key::{private_key_class, public_key_class};
 use crate::stream::{Signer, Verifier};
 
 private_key_class! {
     /// The private key of a signature algorithm.
     SigningKey, VerifyingKey, {
-        /// Signs `message`. An algorithm without contexts refuses one that is not empty.
-        #[pyo3(signature = (message, context=Bytes::EMPTY))]
+        /// Signs `message`.
+        ///
+        /// A `context` of up to 255 bytes names the signature's purpose, and the verifier must give
+        /// the same. An algorithm without contexts refuses one that is not empty.
+        #[pyo3(
+            signature = (message, context=Bytes::EMPTY),
+            text_signature = "($self, message, context=b'')"
+        )]
         fn sign<'py>(
             &self,
             py: Python<'py>,
@@ -20,17 +26,18 @@ private_key_class! {
             context: Bytes<'_, '_>,
         ) -> PyBytesResult<'py> {
             let (message, context) = (&*message, &*context);
-            Ok(bytes(py, detached(py, || self.0.sign(message, context))?))
+            let slow = is_slow(self.0.algorithm(), message.len());
+            Ok(bytes(py, detached_if(slow, py, || self.0.sign(message, context))?))
         }
 
         /// Signs the hash of a message. Only ECDSA can.
         fn sign_digest<'py>(&self, py: Python<'py>, digest: Bytes<'_, '_>) -> PyBytesResult<'py> {
-            let digest = &*digest;
-            Ok(bytes(py, detached(py, || self.0.sign_digest(digest))?))
+            let (digest, slow) = (&*digest, is_slow(self.0.algorithm(), 0));
+            Ok(bytes(py, detached_if(slow, py, || self.0.sign_digest(digest))?))
         }
 
         /// Starts to sign a message that arrives in pieces.
-        #[pyo3(signature = (context=Bytes::EMPTY))]
+        #[pyo3(signature = (context=Bytes::EMPTY), text_signature = "($self, context=b'')")]
         fn signer(&self, context: Bytes<'_, '_>) -> PyResult<Signer> {
             guard(|| self.0.signer(&context)).map(Signer::from)
         }
@@ -40,8 +47,11 @@ private_key_class! {
 public_key_class! {
     /// The public key of a signature algorithm.
     VerifyingKey, {
-        /// Returns None, or raises InvalidSignature.
-        #[pyo3(signature = (message, signature, context=Bytes::EMPTY))]
+        /// Returns None if this key signed `message` under `context`, or raises InvalidSignature.
+        #[pyo3(
+            signature = (message, signature, context=Bytes::EMPTY),
+            text_signature = "($self, message, signature, context=b'')"
+        )]
         fn verify(
             &self,
             py: Python<'_>,
@@ -50,7 +60,8 @@ public_key_class! {
             context: Bytes<'_, '_>,
         ) -> PyResult<()> {
             let (message, signature, context) = (&*message, &*signature, &*context);
-            detached(py, || self.0.verify(message, signature, context))
+            let slow = is_slow(self.0.algorithm(), message.len());
+            detached_if(slow, py, || self.0.verify(message, signature, context))
         }
 
         /// Verifies against the hash of a message. Only ECDSA can.
@@ -61,18 +72,19 @@ public_key_class! {
             signature: Bytes<'_, '_>,
         ) -> PyResult<()> {
             let (digest, signature) = (&*digest, &*signature);
-            detached(py, || self.0.verify_digest(digest, signature))
+            let slow = is_slow(self.0.algorithm(), 0);
+            detached_if(slow, py, || self.0.verify_digest(digest, signature))
         }
 
         /// Starts to verify a message that arrives in pieces.
-        #[pyo3(signature = (context=Bytes::EMPTY))]
+        #[pyo3(signature = (context=Bytes::EMPTY), text_signature = "($self, context=b'')")]
         fn verifier(&self, context: Bytes<'_, '_>) -> PyResult<Verifier> {
             guard(|| self.0.verifier(&context)).map(Verifier::from)
         }
     }
 }
 
-/// Rewrites a DER signature as r and s at fixed width, as JOSE and WebCrypto have it.
+/// Rewrites an ECDSA signature in DER as r and s at fixed width, for JOSE and WebCrypto.
 #[pyfunction]
 pub fn der_to_p1363<'py>(
     py: Python<'py>,
@@ -83,7 +95,7 @@ pub fn der_to_p1363<'py>(
     Ok(bytes(py, guard(convert)?))
 }
 
-/// Rewrites r and s at fixed width as a DER signature.
+/// Rewrites r and s at fixed width as an ECDSA signature in DER.
 #[pyfunction]
 pub fn p1363_to_der<'py>(
     py: Python<'py>,

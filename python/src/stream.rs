@@ -3,6 +3,7 @@
 use pyo3::prelude::*;
 
 use crate::convert::{BULK_LEN, Bytes, PyBytesResult, bytes};
+use crate::entry::KeyringEntry;
 use crate::error::{detached, detached_if, invalid_input};
 use crate::shared::Shared;
 
@@ -79,5 +80,31 @@ impl Verifier {
     fn verify(&self, py: Python<'_>, signature: Bytes<'_, '_>) -> PyResult<()> {
         let (verifier, signature) = (self.0.take(py)?, &*signature);
         detached(py, || verifier.verify(signature))
+    }
+}
+
+/// A verification in the making against every key of a ring, from `Keyring.verifier`.
+#[pyclass(module = "pqhybrid", frozen)]
+pub struct KeyringVerifier(Stream<pqhybrid::KeyringVerifier>);
+
+impl From<pqhybrid::KeyringVerifier> for KeyringVerifier {
+    fn from(verifier: pqhybrid::KeyringVerifier) -> Self {
+        Self(Stream::new(verifier))
+    }
+}
+
+#[pymethods]
+impl KeyringVerifier {
+    /// Adds the next piece of the message.
+    fn update(&self, py: Python<'_>, chunk: Bytes<'_, '_>) -> PyResult<()> {
+        self.0.update(py, &chunk, pqhybrid::KeyringVerifier::update)
+    }
+
+    /// The key that made the signature, or the error of `Keyring.verify`. This ends the stream.
+    ///
+    /// Raises Unsupported if the signature could be by a key that cannot stream.
+    fn verify(&self, py: Python<'_>, signature: Bytes<'_, '_>) -> PyResult<KeyringEntry> {
+        let (verifier, signature) = (self.0.take(py)?, &*signature);
+        detached(py, || verifier.verify(signature)).map(KeyringEntry)
     }
 }

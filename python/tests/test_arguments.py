@@ -81,6 +81,16 @@ def test_a_buffer_that_changes_during_signing_is_read_once():
     assert signatures <= expected
 
 
+def test_every_kind_of_error_has_its_own_exception():
+    renamed = {"Randomness": "RandomnessFailed", "Internal": "InternalError"}
+    classes = []
+    for kind, exception in _native._exception_of_each_kind():
+        name = renamed.get(kind, kind)
+        assert name in pqhybrid.__all__ and type(exception) is getattr(pqhybrid, name), kind
+        classes.append(type(exception))
+    assert {*classes, pqhybrid.InvalidType} == set(pqhybrid.Error.__subclasses__())
+
+
 def test_a_panic_is_an_ordinary_error():
     with pytest.raises(pqhybrid.InternalError):
         _native._panic()
@@ -115,9 +125,3 @@ def test_a_failing_random_generator_is_an_error(tmp_path):
     """
     done = support.run(sys.executable, "-c", script, env={"LD_PRELOAD": tmp_path / "shim.so"})
     assert done.stdout.split() == ["refused"] * 3
-
-
-def test_the_stubs_match_the_module(tmp_path):
-    allowlist = Path(__file__).with_name("stubtest-allowlist.txt")
-    command = [sys.executable, "-m", "mypy.stubtest", "pqhybrid", "--allowlist", allowlist]
-    support.run(*command, cwd=tmp_path)

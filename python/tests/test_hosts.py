@@ -2,7 +2,6 @@
 
 import sys
 import threading
-import time
 
 import pqhybrid
 import pytest
@@ -24,23 +23,38 @@ def decryption():
     return lambda: key.decrypt(ciphertext)
 
 
-@pytest.mark.parametrize("prepare", [signing, decryption])
-def test_slow_work_releases_the_gil(prepare):
-    operation, go, ran = prepare(), threading.Event(), []
+def encapsulation(name="X-Wing"):
+    return pqhybrid.DecapsulationKey.generate(name).public_key().encapsulate
+
+
+def lets_another_thread_run(operation, attempts):
+    go, ran = threading.Event(), []
     other = threading.Thread(target=lambda: ran.append(go.wait()))
     interval = sys.getswitchinterval()
+    # The first call may import a module, and reading its file releases the GIL.
+    operation()
     # From here, the other thread runs only if the operation lets it.
     sys.setswitchinterval(1000)
     try:
         other.start()
         go.set()
-        deadline = time.monotonic() + 10
-        while not ran and time.monotonic() < deadline:
+        for _ in range(attempts):
             operation()
-        assert ran
+            if ran:
+                return True
+        return False
     finally:
         sys.setswitchinterval(interval)
         other.join()
+
+
+@pytest.mark.parametrize("prepare", [signing, decryption, encapsulation])
+def test_slow_work_releases_the_gil(prepare):
+    assert lets_another_thread_run(prepare(), attempts=100_000)
+
+
+def test_quick_work_keeps_the_gil():
+    assert not lets_another_thread_run(encapsulation("ML-KEM-768"), attempts=2000)
 
 
 def test_threads_with_small_stacks_race_the_first_use():

@@ -21,7 +21,56 @@ def test_a_policy_answers_questions():
     names = ["X-Wing", "ECDSA-P256-SHA256", "Ed25519"]
     assert [POLICY.permission(name) for name in names] == ["use", "accept", "refuse"]
     with pytest.raises(pqhybrid.InvalidPolicy, match="line 2"):
-        Policy.parse(b'[signature]\nuse = "RSA"')
+        Policy.parse(b'[signature]\nuse = "Enigma"')
+
+
+def test_a_policy_can_be_built_from_values():
+    used = (name for name in ["x-wing", pqhybrid.algorithm("MLDSA65-Ed25519-SHA512")])
+    assert Policy(use=used, accept="ECDSA-P256-SHA256") == POLICY
+    assert Policy(use="X-Wing", require_post_quantum=True).requires_post_quantum
+
+
+@pytest.mark.parametrize(
+    ("values", "error"),
+    [
+        ({}, pqhybrid.InvalidPolicy),
+        ({"accept": ["Ed25519"], "require_post_quantum": True}, pqhybrid.InvalidPolicy),
+        ({"use": "X25519"}, pqhybrid.InvalidPolicy),
+        ({"use": "X-Wing,Ed25519"}, pqhybrid.UnknownAlgorithm),
+        ({"use": None}, pqhybrid.InvalidType),
+        ({"use": b"X-Wing"}, pqhybrid.InvalidType),
+        ({"use": "X-Wing", "require_post_quantum": "false"}, pqhybrid.InvalidType),
+    ],
+)
+def test_bad_values_make_no_policy(values, error):
+    with pytest.raises(error):
+        Policy(**values)
+
+
+def streamed(ring, signature, context=b""):
+    verifier = ring.verifier(context=context)
+    for chunk in (b"mes", b"", bytearray(b"sage")):
+        verifier.update(chunk)
+    return verifier.verify(signature)
+
+
+def test_a_stream_is_verified_under_the_policy():
+    signature = RING.sign(b"message", context=b"app")
+    entry = streamed(RING.public(), signature, b"app")
+    assert entry.fingerprint() == RING.primary("signature").fingerprint()
+    with pytest.raises(pqhybrid.InvalidSignature):
+        streamed(RING, signature)
+    with pytest.raises(pqhybrid.PolicyViolation):
+        streamed(RING.with_policy(Policy(use="ML-DSA-65")), signature, b"app")
+    with pytest.raises(pqhybrid.Unsupported):
+        Keyring.generate(Policy(use="Ed25519")).verifier()
+
+
+def test_a_stream_of_a_ring_ends_once():
+    verifier, signature = RING.verifier(), RING.sign(b"")
+    verifier.verify(signature)
+    with pytest.raises(pqhybrid.InvalidInput, match="finished"):
+        verifier.verify(signature)
 
 
 def test_verify_names_the_key():
@@ -59,7 +108,7 @@ def test_pins_follow_the_policy():
     pins = Keyring(POLICY).add(key.public_key())
     assert pins.policy == POLICY
     assert pins.verify(b"m", key.sign(b"m")).algorithm == "ECDSA-P256-SHA256"
-    strict = Policy.parse('[signature]\nuse = "ML-DSA-65"')
+    strict = Policy(use="ML-DSA-65")
     with pytest.raises(pqhybrid.PolicyViolation):
         pins.with_policy(strict).verify(b"m", key.sign(b"m"))
     with pytest.raises(pqhybrid.InvalidType):

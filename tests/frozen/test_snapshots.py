@@ -36,7 +36,7 @@ def declared(nodes, prefix=""):
         if isinstance(node, ast.ClassDef):
             yield f"class {node.name}({', '.join(map(ast.unparse, node.bases))})"
             yield from declared(node.body, f"{node.name}.")
-        elif isinstance(node, ast.FunctionDef) and node.name != "_panic":
+        elif isinstance(node, ast.FunctionDef) and (prefix or not node.name.startswith("_")):
             marks = "".join(f"@{ast.unparse(mark)} " for mark in node.decorator_list)
             arguments, result = ast.unparse(node.args), ast.unparse(node.returns)
             yield f"{marks}{prefix}{node.name}({arguments}) -> {result}"
@@ -72,8 +72,75 @@ def completed(lines):
     return sorted(map(" ".join, rows))
 
 
+def function(line):
+    """The name and the syntax tree of a line that declares a function."""
+    name, _, rest = line.partition("(")
+    return name, ast.parse(f"def f({rest}: ...").body[0]
+
+
+def parameters(node):
+    """Each parameter's position or None, its types, and its default or None, by name."""
+    ordered, named = [*node.args.posonlyargs, *node.args.args], node.args.kwonlyargs
+    places = [*range(len(ordered)), *[None] * len(named)]
+    defaults = [None] * (len(ordered) - len(node.args.defaults)) + node.args.defaults
+    return {
+        each.arg: (
+            place,
+            set(ast.unparse(each.annotation).split(" | ")) if each.annotation else set(),
+            default and ast.unparse(default),
+        )
+        for each, place, default in zip(
+            ordered + named, places, defaults + node.args.kw_defaults, strict=True
+        )
+    }
+
+
+def extends(new_line, old_line):
+    """Whether every call that fits the old line fits the new one, and means the same.
+
+    A parameter may take further types, a default of `...` may be spelled out, and a parameter
+    with a default may be added.
+    """
+    if " -> " not in new_line or " -> " not in old_line:
+        return False
+    (new_name, new), (old_name, old) = function(new_line), function(old_line)
+    if new_name != old_name or ast.dump(new.returns) != ast.dump(old.returns):
+        return False
+    offered = parameters(new)
+    for name, (place, types, default) in parameters(old).items():
+        if name not in offered:
+            return False
+        new_place, new_types, new_default = offered.pop(name)
+        same_default = new_default == default or (default == "..." and new_default is not None)
+        if not (new_place == place and new_types >= types and same_default):
+            return False
+    return all(default is not None for _, _, default in offered.values())
+
+
 def test_the_python_api():
-    assert python_api() == snapshot("python.txt")
+    current, recorded = set(python_api()), set(snapshot("python.txt"))
+    assert sorted(current - recorded) == [], "add these lines"
+    broken = [old for old in recorded - current if not any(extends(new, old) for new in current)]
+    assert broken == []
+
+
+@pytest.mark.parametrize(
+    ("new", "compatible"),
+    [
+        ("A.f(a: int | str, b: bytes=b'', c: int=1, *, d: int=0) -> int", True),
+        ("A.f(a: int, b: bytes=b'', c: int=1, *, d: int) -> int", False),
+        ("A.f(a: int, b: bytes=b'', c: int=2) -> int", False),
+        ("A.f(a: int, b: bytes, c: int=1) -> int", False),
+        ("A.f(a: int, b: bytes=b'', *, c: int=1) -> int", False),
+        ("A.f(a: int, b: bytes=b'') -> int", False),
+        ("A.f(a: str, b: bytes=b'', c: int=1) -> int", False),
+        ("A.f(z: int, b: bytes=b'', c: int=1) -> int", False),
+        ("A.f(a: int, b: bytes=b'', c: int=1) -> int | None", False),
+        ("B.f(a: int, b: bytes=b'', c: int=1) -> int", False),
+    ],
+)
+def test_only_a_compatible_signature_replaces_an_earlier_one(new, compatible):
+    assert extends(new, "A.f(a: int, b: bytes=..., c: int=1) -> int") == compatible
 
 
 def test_the_registry():
