@@ -107,3 +107,28 @@ fn private_signature(
         None => Ok((algorithm, code_point)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_registry_says_what_is_on_and_what_can_be() {
+        let by_default = Config::parse("", "").unwrap().algorithms;
+        for algorithm in Algorithm::all() {
+            let is_on = by_default.contains(&algorithm);
+            assert_eq!(is_on, algorithm.is_provider_default(), "{algorithm}");
+            match Config::parse(algorithm.name(), "") {
+                Ok(config) => {
+                    assert!(algorithm.is_post_quantum(), "{algorithm}");
+                    assert!(config.algorithms.contains(&algorithm), "{algorithm}");
+                    assert_eq!(
+                        config.algorithms.len(),
+                        by_default.len() + usize::from(!is_on)
+                    );
+                }
+                Err(_) => assert!(!algorithm.is_post_quantum() && !is_on, "{algorithm}"),
+            }
+        }
+    }
+}
