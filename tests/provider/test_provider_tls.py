@@ -1,9 +1,5 @@
 """Groups and authentication in TLS, on every release, against independent peers."""
 
-import contextlib
-import socket
-import subprocess
-
 import pytest
 from provider import hello
 from provider.hosts import (
@@ -12,7 +8,7 @@ from provider.hosts import (
     ML_DSA,
     RECOMMENDED,
     OpenSSL,
-    background,
+    printed_config,
     wait_until,
 )
 
@@ -57,25 +53,11 @@ def test_either_load_order_negotiates_the_hybrid(release, order, tmp_path, go):
         assert f'"group":{0x11EC},' in openssl.connect(go_port)
 
 
-@contextlib.contextmanager
-def client_of_test(openssl, *words):
-    """Starts `s_client` against this process; yields the connection and the ClientHello."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        listener.settimeout(60)
-        address = f"127.0.0.1:{listener.getsockname()[1]}"
-        command = [openssl.program, "s_client", "-quiet", "-connect", address, *words]
-        with (
-            background(command, openssl.env, stdin=subprocess.PIPE),
-            listener.accept()[0] as connection,
-        ):
-            yield connection, hello.receive(connection)[1]
-
-
 def test_a_bad_client_share_gets_an_alert_and_the_server_lives(ours):
     ours.chain()
-    with client_of_test(ours, "-groups", "X25519MLKEM768") as (_, first):
+    with ours.first_flight("-groups", "X25519MLKEM768") as (_, first):
         _, good = hello.key_share(first)
-    with client_of_test(ours, "-groups", "SecP256r1MLKEM768") as (_, first):
+    with ours.first_flight("-groups", "SecP256r1MLKEM768") as (_, first):
         _, nist = hello.key_share(first)
     bad_shares = {
         "short": (0x11EC, good[:-1]),
@@ -99,7 +81,7 @@ def test_a_bad_client_share_gets_an_alert_and_the_server_lives(ours):
     "share", [b"\x09" * 1119, b"\x09" * 1121, bytes(1120)], ids=["short", "long", "low-order"]
 )
 def test_a_bad_server_share_gets_an_alert(ours, share):
-    with client_of_test(ours, "-groups", "X25519MLKEM768") as (connection, first):
+    with ours.first_flight("-groups", "X25519MLKEM768") as (connection, first):
         hello.send(connection, hello.server_hello(first, 0x11EC, share))
         kind, alert = hello.receive(connection)
     assert (kind, alert[0]) == (hello.ALERT, 2)
@@ -131,7 +113,7 @@ def test_the_kyber_drafts_reach_circls_secret(release, tmp_path, go, group, numb
         secret = go.kem(circl, "decapsulate", hello.key_share(second)[1])[0]
         assert_logged(tmp_path / "server.log", secret, first + second)
 
-    with client_of_test(openssl, "-keylogfile", tmp_path / "client.log") as (connection, first):
+    with openssl.first_flight("-keylogfile", tmp_path / "client.log") as (connection, first):
         assert hello.key_share(first)[0] == number
         secret, ciphertext = go.kem(circl, "encapsulate", hello.key_share(first)[1])
         second = hello.server_hello(first, number, ciphertext)
@@ -164,3 +146,24 @@ def test_a_composite_authenticates_only_under_an_agreed_code_point(release, tmp_
         assert "200 ok" in output
         for other in ["0xFE66", None]:
             assert "handshake failure" in host(other).connect(port, check=False)
+
+
+@pytest.mark.parametrize("release", ["system", "3.3"])
+def test_the_default_offer_gains_ml_dsa_at_most(release, tmp_path):
+    stock = OpenSSL(release, tmp_path, providers=["default"]).offer(hello.SIGNATURES)
+    offered = OpenSSL(release, tmp_path).offer(hello.SIGNATURES)
+    assert set(stock) <= set(offered) <= {*stock, 0x0904, 0x0905, 0x0906}
+
+
+def test_a_server_follows_the_clients_share_unless_it_can_rank_its_groups(release, tmp_path):
+    server = OpenSSL(release, tmp_path)
+    server.chain()
+    server.env = printed_config(tmp_path)
+    client = OpenSSL("3.5", tmp_path, providers=["default"], groups="X25519:X25519MLKEM768")
+    asks_again = server.version >= (3, 5)
+    with server.server() as port:
+        expected = "TLS1.3 group: X25519MLKEM768\n" if asks_again else "Peer Temp Key: X25519,"
+        assert expected in client.connect(port)
+    server.env = printed_config(tmp_path, "--require-pq")
+    with server.server() as port:
+        assert "TLS1.3 group: X25519MLKEM768\n" in client.connect(port)
