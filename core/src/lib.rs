@@ -29,7 +29,9 @@ pub use key::{
     AgreementKey, AgreementPublicKey, DecapsulationKey, EncapsulationKey, PrivateKey, PublicKey,
     Signer, SigningKey, Verifier, VerifyingKey,
 };
-pub use keyring::{KeyState, Keyring, KeyringEntry, KeyringVerifier, Permission, Policy};
+pub use keyring::{
+    KeyState, Keyring, KeyringEntry, KeyringVerifier, Permission, Policy, UnknownKey,
+};
 pub use registry::{Algorithm, Kind, Status};
 pub use sys::secret::SecretBytes;
 

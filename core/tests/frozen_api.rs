@@ -37,6 +37,8 @@ traits!(SecretBytes => Clone + Eq + Debug + AsRef<[u8]> + From<Vec<u8>> + std::o
 traits!(PublicKey, abe::PublicKey, abe::Policy => Clone + Eq + Hash + Debug);
 traits!(PrivateKey, Signer, Verifier, Keyring, KeyringEntry, abe::MasterKey, abe::AttributeKey => Clone + Debug);
 traits!(Policy => Clone + Eq + Debug);
+traits!(KeyringEntry => Eq + Hash);
+traits!(UnknownKey => Clone + Debug);
 traits!(hpke::Sender, hpke::Recipient => Debug);
 
 macro_rules! key_pair {
@@ -195,6 +197,27 @@ items! {
     Keyring::open_into: fn(&Keyring, &[u8], &[u8], &mut [u8]) -> Result<usize>;
     Keyring::rewrap_into: fn(&Keyring, &[u8], &[u8], &mut [u8]) -> Result<usize>;
     Keyring::sealed_fingerprint: fn(&[u8]) -> Result<[u8; 32]>;
+    Keyring::verify_by: for<'a> fn(&'a Keyring, &[u8], &[u8], &[u8], &[u8]) -> Result<&'a KeyringEntry>;
+    Keyring::verifier_by: fn(&Keyring, &[u8], &[u8]) -> Result<KeyringVerifier>;
+    Keyring::rotate_role: fn(&Keyring, Kind) -> Result<Keyring>;
+    Keyring::with_label: fn(&Keyring, &[u8], &str) -> Result<Keyring>;
+    Keyring::export_private_key: fn(&Keyring, &[u8]) -> Result<PrivateKey>;
+    Keyring::format: fn(&Keyring) -> u8;
+    Keyring::upgrade: fn(&Keyring) -> Keyring;
+    Keyring::rewrite: fn(&Keyring, &[u8], Option<&[u8]>) -> Result<SecretBytes>;
+    Keyring::unknown_keys: fn(&Keyring) -> Vec<UnknownKey>;
+    KeyringEntry::created: fn(&KeyringEntry) -> Option<u64>;
+    KeyringEntry::label: fn(&KeyringEntry) -> Option<&str>;
+    KeyringEntry::kid: fn(&KeyringEntry) -> Option<&str>;
+    UnknownKey::algorithm_name: fn(&UnknownKey) -> &str;
+    UnknownKey::kind: fn(&UnknownKey) -> Kind;
+    UnknownKey::fingerprint: fn(&UnknownKey) -> [u8; 32];
+    UnknownKey::state: fn(&UnknownKey) -> KeyState;
+    UnknownKey::has_private_key: fn(&UnknownKey) -> bool;
+    UnknownKey::created: fn(&UnknownKey) -> Option<u64>;
+    UnknownKey::label: fn(&UnknownKey) -> Option<&str>;
+    UnknownKey::kid: fn(&UnknownKey) -> Option<&str>;
+    Policy::used: fn(&Policy, Kind) -> &[Alg];
 
     abe::MAX_KEY_LEN: usize;
     abe::MAX_POLICY_LEN: usize;

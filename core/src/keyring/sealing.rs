@@ -1,6 +1,6 @@
 //! Sealed data: a header that names the key, then one HPKE message that authenticates the header.
 
-use super::{Keyring, private_key};
+use super::ring::Keyring;
 use crate::hpke::{self, Aead, Kdf, Options};
 use crate::{DecapsulationKey, EncapsulationKey, ErrorKind, Kind, Result, SecretBytes};
 
@@ -53,8 +53,8 @@ impl Keyring {
     pub fn seal_into(&self, plaintext: &[u8], aad: &[u8], out: &mut [u8]) -> Result<usize> {
         let out = hpke::output(out, self.sealed_len(plaintext.len())?)?;
         let primary = self.active(Kind::Kem, "seal")?;
-        let key = EncapsulationKey::try_from(primary.public.clone())?;
-        let header = [&MAGIC[..], &[VERSION], &primary.fingerprint].concat();
+        let key = EncapsulationKey::try_from(primary.public_key().clone())?;
+        let header = [&MAGIC[..], &[VERSION], &primary.fingerprint()].concat();
         let (start, message) = out.split_at_mut(header.len());
         hpke::seal_into(&key, plaintext, aad, &options(&header), message)?;
         start.copy_from_slice(&header);
@@ -82,12 +82,13 @@ impl Keyring {
     }
 
     fn opening_key(&self, sealed: &[u8]) -> Result<DecapsulationKey> {
-        let entry = self.find(&read_header(sealed, ErrorKind::DecryptionFailed)?)?;
+        let fingerprint = read_header(sealed, ErrorKind::DecryptionFailed)?;
+        let entry = self.entry(&fingerprint, "open data")?;
         if entry.algorithm().kind() != Kind::Kem {
             return Err(crate::Error::DECRYPTION_FAILED);
         }
         self.check_accepted(entry, "open data")?;
-        private_key(entry, "open data")?.try_into()
+        entry.private_key("open data")?.try_into()
     }
 }
 

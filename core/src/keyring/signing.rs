@@ -1,6 +1,8 @@
 //! Signing with the primary, and verifying with any key that the policy accepts.
 
-use super::{KeyState, Keyring, KeyringEntry, private_key};
+use super::entry::KeyringEntry;
+use super::record::KeyState;
+use super::ring::Keyring;
 use crate::{Error, ErrorKind, Kind, Result, SigningKey, VerifyingKey};
 
 impl Keyring {
@@ -24,15 +26,51 @@ impl Keyring {
         })
     }
 
+    /// [`Self::verify`] with the key that has this fingerprint, and no other.
+    ///
+    /// The fingerprint may come with the message: it only chooses among the ring's keys. It is
+    /// [`ErrorKind::KeyNotFound`] if no signing key has it, and [`ErrorKind::PolicyViolation`] if
+    /// the policy has dropped that key.
+    pub fn verify_by(
+        &self,
+        fingerprint: &[u8],
+        message: &[u8],
+        signature: &[u8],
+        context: &[u8],
+    ) -> Result<&KeyringEntry> {
+        self.first_to_verify(self.candidate(fingerprint, context)?, |_, key| {
+            key.verify(message, signature, context)
+        })
+    }
+
+    /// The named key, unless it could not have signed under `context`.
+    pub(super) fn candidate(
+        &self,
+        fingerprint: &[u8],
+        context: &[u8],
+    ) -> Result<Option<&KeyringEntry>> {
+        let action = "vouch for a signature";
+        let record = self.members[self.position(fingerprint)?].record();
+        if record.role != Kind::Signature {
+            return Err(ErrorKind::KeyNotFound.with(format!(
+                "{} is for encryption; the keyring has no signing key with that fingerprint",
+                record.short_name()
+            )));
+        }
+        let entry = self.entry(fingerprint, action)?;
+        self.check_accepted(entry, action)?;
+        Ok(could_sign_under(entry, context).then_some(entry))
+    }
+
     /// The keys that could have signed under `context`, the likeliest first. Dropped keys come
     /// last, and only ever choose the error.
     pub(super) fn candidates(&self, context: &[u8]) -> Vec<&KeyringEntry> {
         let mut candidates: Vec<_> = self
             .role(Kind::Signature)
             .rev()
-            .filter(|entry| context.is_empty() || entry.algorithm().takes_context())
+            .filter(|entry| could_sign_under(entry, context))
             .collect();
-        candidates.sort_by_key(|entry| (!self.accepts(entry), entry.state != KeyState::Primary));
+        candidates.sort_by_key(|entry| (!self.accepts(entry), entry.state() != KeyState::Primary));
         candidates
     }
 
@@ -43,7 +81,7 @@ impl Keyring {
         verify: impl Fn(usize, &VerifyingKey) -> Result<()>,
     ) -> Result<&'e KeyringEntry> {
         for (position, entry) in candidates.into_iter().enumerate() {
-            match verify(position, &entry.public.clone().try_into()?) {
+            match verify(position, &entry.public_key().clone().try_into()?) {
                 Ok(()) => {
                     self.check_accepted(entry, "vouch for this signature")?;
                     return Ok(entry);
@@ -57,14 +95,19 @@ impl Keyring {
 
     /// The primary signing key, if the policy lets it sign: for streams, TLS and certificates.
     pub fn signing_key(&self) -> Result<SigningKey> {
-        private_key(self.active(Kind::Signature, "sign")?, "sign")?.try_into()
+        let primary = self.active(Kind::Signature, "sign")?;
+        primary.private_key("sign")?.try_into()
     }
 
     /// The keys that the policy lets verify, oldest first.
     pub fn verifying_keys(&self) -> Vec<VerifyingKey> {
         self.role(Kind::Signature)
             .filter(|entry| self.accepts(entry))
-            .filter_map(|entry| entry.public.clone().try_into().ok())
+            .filter_map(|entry| entry.public_key().clone().try_into().ok())
             .collect()
     }
+}
+
+fn could_sign_under(entry: &KeyringEntry, context: &[u8]) -> bool {
+    context.is_empty() || entry.algorithm().takes_context()
 }

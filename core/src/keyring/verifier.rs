@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use super::{Keyring, KeyringEntry};
+use super::entry::KeyringEntry;
+use super::ring::Keyring;
 use crate::key::Prehash;
 use crate::{Algorithm, Error, ErrorKind, Result, VerifyingKey};
 
-/// A verification in progress against every key of a [`Keyring`]. Trust no piece until
+/// A verification in progress against the keys of a [`Keyring`]. Trust no piece until
 /// [`verify`](Self::verify) has passed.
 #[derive(Clone)]
 pub struct KeyringVerifier {
@@ -26,10 +27,24 @@ impl Keyring {
     /// Keys that [cannot stream](Algorithm::can_stream) are not tried. It is
     /// [`ErrorKind::Unsupported`] if the policy accepts only such keys.
     pub fn verifier(&self, context: &[u8]) -> Result<KeyringVerifier> {
+        self.verifier_of(self.candidates(context), context)
+    }
+
+    /// Starts [`Self::verify_by`] on a message that arrives in pieces. It is
+    /// [`ErrorKind::Unsupported`] if the key [cannot stream](Algorithm::can_stream).
+    pub fn verifier_by(&self, fingerprint: &[u8], context: &[u8]) -> Result<KeyringVerifier> {
+        self.verifier_of(self.candidate(fingerprint, context)?, context)
+    }
+
+    fn verifier_of<'e>(
+        &self,
+        entries: impl IntoIterator<Item = &'e KeyringEntry>,
+        context: &[u8],
+    ) -> Result<KeyringVerifier> {
         let (mut hashes, mut candidates, mut untried) = (Vec::new(), Vec::new(), Vec::new());
-        for entry in self.candidates(context) {
+        for entry in entries {
             if entry.algorithm().can_stream() {
-                let hash = VerifyingKey::try_from(entry.public.clone())?.begin(context)?;
+                let hash = VerifyingKey::try_from(entry.public_key().clone())?.begin(context)?;
                 candidates.push((entry.clone(), share(&mut hashes, hash)));
             } else if self.accepts(entry) {
                 untried.push(entry.algorithm());

@@ -1,5 +1,7 @@
 //! PEM. We write RFC 7468's strict form, and read whatever editors and shells make of it.
 
+use std::ops::Range;
+
 use base64ct::{Base64, Encoding};
 use zeroize::Zeroizing;
 
@@ -15,6 +17,8 @@ const BYTES_PER_LINE: usize = 48;
 pub(crate) struct Block<'a> {
     /// In upper case.
     pub(crate) label: String,
+    /// Where the block is in the text, from the first dash of BEGIN to the last of END.
+    pub(crate) span: Range<usize>,
     body: &'a [u8],
 }
 
@@ -47,7 +51,7 @@ pub(crate) fn encode_public(label: &str, der: &[u8]) -> Result<String> {
 /// Every block in `text`. What lies between blocks is ignored, as are white space and letter case
 /// in the markers.
 pub(crate) fn blocks(mut text: &[u8]) -> Result<Vec<Block<'_>>> {
-    let mut blocks = Vec::new();
+    let (mut blocks, len) = (Vec::new(), text.len());
     while let Some((before, rest)) = split_around(text, BEGIN) {
         // These are DER's tags. A PEM block inside a certificate's extension is not its key.
         if before.iter().any(|byte| (1..=6).contains(byte)) {
@@ -65,7 +69,8 @@ pub(crate) fn blocks(mut text: &[u8]) -> Result<Vec<Block<'_>>> {
         if end_label != label {
             return Err(unfinished());
         }
-        blocks.push(Block { label, body });
+        let span = len - text.len() + before.len()..len - rest.len();
+        blocks.push(Block { label, span, body });
         text = rest;
     }
     Ok(blocks)

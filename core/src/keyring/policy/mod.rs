@@ -70,7 +70,8 @@ impl Policy {
         Ok(Self(Arc::new(text::read(text)?)))
     }
 
-    /// The policy that uses these algorithms, one for each role, and still accepts those.
+    /// The policy that uses these algorithms and still accepts those. An algorithm's kind is its
+    /// role, and new keys get the first that is used for theirs.
     pub fn new(
         used: &[&'static Algorithm],
         accepted: &[&'static Algorithm],
@@ -104,9 +105,14 @@ impl Policy {
         self.0.require_post_quantum
     }
 
-    /// The algorithm that signs ([`Kind::Signature`]) or seals ([`Kind::Kem`]).
+    /// The algorithms that may sign ([`Kind::Signature`]) or seal ([`Kind::Kem`]), as listed.
+    pub fn used(&self, kind: Kind) -> &[&'static Algorithm] {
+        self.section(kind).map_or(&[], |section| &section.used)
+    }
+
+    /// The algorithm that new keys get: the first of [`Self::used`].
     pub fn algorithm(&self, kind: Kind) -> Option<&'static Algorithm> {
-        self.section(kind)?.used
+        self.used(kind).first().copied()
     }
 
     /// The further algorithms that may verify or decrypt.
@@ -116,7 +122,7 @@ impl Policy {
 
     /// What keys of this algorithm may do.
     pub fn permission(&self, algorithm: &Algorithm) -> Permission {
-        if self.algorithm(algorithm.kind()) == Some(algorithm) {
+        if self.used(algorithm.kind()).contains(&algorithm) {
             Permission::Use
         } else if self.accepted(algorithm.kind()).contains(&algorithm) {
             Permission::Accept
@@ -128,10 +134,12 @@ impl Policy {
     /// Why the policy does not let this algorithm do everything, for a message.
     pub(crate) fn objection(&self, algorithm: &Algorithm) -> String {
         if self.permission(algorithm) == Permission::Accept {
-            match self.algorithm(algorithm.kind()) {
-                Some(used) => format!("the policy only accepts {algorithm}, and uses {used}"),
-                None => format!("the policy only accepts {algorithm}"),
-            }
+            let used = self.used(algorithm.kind()).iter().map(|used| used.name());
+            let used = match used.collect::<Vec<_>>().join(" or ") {
+                names if names.is_empty() => names,
+                names => format!(", and uses {names}"),
+            };
+            format!("the policy only accepts {algorithm}{used}; `use` can list more than one")
         } else if self.requires_post_quantum() && !algorithm.is_post_quantum() {
             format!("the policy requires post-quantum algorithms, and {algorithm} is classical")
         } else {

@@ -11,7 +11,7 @@ pub(super) struct Rules {
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Section {
-    pub(super) used: Option<&'static Algorithm>,
+    pub(super) used: Vec<&'static Algorithm>,
     pub(super) accepted: Vec<&'static Algorithm>,
 }
 
@@ -29,12 +29,11 @@ impl Rules {
         role: Kind,
         algorithm: &'static Algorithm,
     ) -> Result<(), String> {
-        match self.section_for(role, algorithm)?.used.replace(algorithm) {
-            Some(other) if other != algorithm => {
-                Err(format!("{other} and {algorithm} cannot both be used"))
-            }
-            _ => Ok(()),
+        let section = self.section_for(role, algorithm)?;
+        if !section.used.contains(&algorithm) {
+            section.used.push(algorithm);
         }
+        Ok(())
     }
 
     /// Comes after [`Self::add_used`].
@@ -44,7 +43,7 @@ impl Rules {
         algorithm: &'static Algorithm,
     ) -> Result<(), String> {
         let section = self.section_for(role, algorithm)?;
-        if section.used != Some(algorithm) && !section.accepted.contains(&algorithm) {
+        if !section.used.contains(&algorithm) && !section.accepted.contains(&algorithm) {
             section.accepted.push(algorithm);
         }
         Ok(())

@@ -29,6 +29,7 @@ fn the_way_a_file_was_saved_changes_nothing() {
         HYBRID.replace('\n', " \t\n\n"),
         HYBRID.to_lowercase(),
         HYBRID.replace("X-Wing", "MLKEM768-X25519"),
+        HYBRID.replace("\"X-Wing\"", "[\n'X-Wing',\n'x-wing',\n]"),
         HYBRID.replace("[\"DHKEM", "[\"X-Wing\", \"dhkem-x25519\", \"DHKEM"),
     ] {
         assert_eq!(Policy::parse(&text), Policy::parse(HYBRID), "{text}");
@@ -50,7 +51,10 @@ fn a_mistake_is_reported_with_its_line() {
         ("[signature]", "[[signature]]", 2, "expected a section"),
         ("MLDSA65-Ed25519-SHA512", "Dilithium3", 3, "ML-DSA-65"),
         ("MLDSA65-Ed25519-SHA512", "X-Wing", 3, "not a signature"),
-        ("\"X-Wing\"", "[\"X-Wing\"]", 6, "one algorithm"),
+        ("\"X-Wing\"", "[[\"X-Wing\"]]", 6, "one algorithm"),
+        ("\"X-Wing\"", "[\"X-Wing\",\n7]", 7, "one algorithm"),
+        ("\"X-Wing\"", "['X-Wing', 'Ed25519']", 6, "not a KEM"),
+        ("\"X-Wing\"\naccept", "[] #", 5, "no algorithm"),
         ("\"X-Wing\"", "X-Wing", 6, "not TOML"),
         ("X-Wing", "X25519MLKEM768", 6, "only inside TLS"),
         ("X-Wing", "MLKEM768-ECDH-P384-SHA3-256", 6, "no HPKE id"),
@@ -125,4 +129,25 @@ fn values_give_the_policy_that_text_gives() {
     ] {
         assert_eq!(refused.unwrap_err().kind(), ErrorKind::InvalidPolicy);
     }
+}
+
+#[test]
+fn use_takes_a_list_whose_first_makes_new_keys() {
+    let [new, old, older] =
+        ["X-Wing", "DHKEM-X25519", "DHKEM-P256"].map(|name| Algorithm::find(name).unwrap());
+    let text = "[encryption]\nuse = ['X-Wing', 'DHKEM-X25519']\naccept = ['DHKEM-P256', 'X-Wing']";
+    let policy = Policy::parse(text).unwrap();
+    assert_eq!(policy.used(Kind::Kem), [new, old]);
+    assert_eq!(policy.accepted(Kind::Kem), [older]);
+    assert_eq!(policy.algorithm(Kind::Kem), Some(new));
+    assert_eq!(policy.permission(old), Permission::Use);
+    assert!(policy.used(Kind::Signature).is_empty());
+    assert!(policy.objection(older).contains("X-Wing or DHKEM-X25519"));
+
+    assert_eq!(Policy::new(&[new, old], &[older], false).unwrap(), policy);
+    assert_ne!(Policy::new(&[old, new], &[older], false).unwrap(), policy);
+    assert!(Policy::new(&[new, old], &[], true).is_err());
+    let strict = Policy::parse(format!("require_post_quantum = true\n{text}"));
+    let message = strict.unwrap_err().to_string();
+    assert!(message.starts_with("line 3: DHKEM-X25519 is classical"));
 }

@@ -1,6 +1,6 @@
 //! A policy's TOML. Each mistake is reported with its line.
 
-use std::fmt;
+use std::{fmt, slice};
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -74,7 +74,11 @@ impl Source<'_> {
             )
         })?;
         let [used, accept] = self.fields(table, ["use", "accept"])?;
-        if let Some(name) = used {
+        let used: &[Value] = match used {
+            Some(used) => (used.get_ref().as_array()).map_or(slice::from_ref(used), |names| names),
+            None => &[],
+        };
+        for name in used {
             let added = rules.add_used(role, self.algorithm(name)?);
             added.map_err(|problem| self.error_at(name, problem))?;
         }
@@ -88,7 +92,7 @@ impl Source<'_> {
             let added = rules.add_accepted(role, self.algorithm(name)?);
             added.map_err(|problem| self.error_at(name, problem))?;
         }
-        if used.is_none() && accepted.is_empty() {
+        if used.is_empty() && accepted.is_empty() {
             return Err(self.error_at(value, "this section names no algorithm in use or accept"));
         }
         Ok(())

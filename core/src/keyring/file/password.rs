@@ -2,12 +2,12 @@
 //!
 //! PKCS#8's usual encryption is not authenticated, and a ring's pins and states must be.
 
+use super::reader::{Reader, unknown_version};
 use crate::engine::aead::{Cipher, Key, NONCE_LEN, TAG_LEN};
 use crate::engine::scrypt;
+use crate::keyring::record::damaged;
 use crate::sys::random::{self, System};
 use crate::{ErrorKind, Result, SecretBytes};
-
-use super::file::{Reader, damaged};
 
 const MAGIC: &[u8; 4] = b"PQHE";
 const VERSION: u8 = 1;
@@ -31,7 +31,10 @@ pub(super) fn encrypt(body: &[u8], password: &[u8]) -> Result<Vec<u8>> {
 }
 
 pub(super) fn decrypt(data: &[u8], password: Option<&[u8]>) -> Result<SecretBytes> {
-    let mut reader = Reader::open(data, MAGIC, VERSION)?;
+    let (mut reader, version) = Reader::open(data, MAGIC)?;
+    if version != VERSION {
+        return Err(unknown_version(version));
+    }
     let [log_n] = reader.array()?;
     let salt = reader.array::<SALT_LEN>()?;
     let ciphertext = reader.rest();
