@@ -5,8 +5,7 @@
 
 use crate::engine::nist_curves;
 use crate::parameters::NistCurve;
-use crate::registry::Scheme;
-use crate::signature::{self, classical::Classical};
+use crate::scheme::Scheme;
 use crate::{Algorithm, Error, ErrorKind, Result};
 
 /// The P1363 form of a DER signature.
@@ -20,12 +19,13 @@ pub fn p1363_to_der(algorithm: &Algorithm, p1363: &[u8]) -> Result<Vec<u8>> {
 }
 
 fn curve(algorithm: &Algorithm) -> Result<NistCurve> {
-    match algorithm.scheme {
-        Scheme::Signature(signature::Scheme::Classical(Classical::Ecdsa(curve))) => Ok(curve),
-        _ => {
-            Err(ErrorKind::Unsupported.with(format!("only ECDSA can do this, and not {algorithm}")))
-        }
-    }
+    let curve = match algorithm.scheme {
+        Scheme::Signature(scheme) => scheme.ecdsa_curve(),
+        Scheme::Kem(_) | Scheme::Agreement(_) => None,
+    };
+    curve.ok_or_else(|| {
+        ErrorKind::Unsupported.with(format!("only ECDSA can do this, and not {algorithm}"))
+    })
 }
 
 /// A SHA-2 digest as ECDSA reads it: its leftmost bytes, as an integer as wide as a scalar.

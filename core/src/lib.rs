@@ -4,19 +4,17 @@
 #![warn(missing_docs)]
 
 pub mod abe;
-mod agreement;
 pub mod ecdsa;
 mod engine;
 mod error;
 pub mod hpke;
-mod kem;
 mod key;
 mod keyring;
 #[cfg(doctest)]
 mod manual;
 mod parameters;
 mod registry;
-mod signature;
+mod scheme;
 mod sys;
 #[cfg(test)]
 mod testing;

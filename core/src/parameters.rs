@@ -7,11 +7,17 @@ pub(crate) enum NistCurve {
 }
 
 impl NistCurve {
-    pub(crate) fn scalar_len(self) -> usize {
+    pub(crate) const ALL: [Self; 2] = [Self::P256, Self::P384];
+
+    pub(crate) fn bits(self) -> usize {
         match self {
-            Self::P256 => 32,
-            Self::P384 => 48,
+            Self::P256 => 256,
+            Self::P384 => 384,
         }
+    }
+
+    pub(crate) fn scalar_len(self) -> usize {
+        self.bits().div_ceil(8)
     }
 
     /// Uncompressed.
@@ -59,6 +65,12 @@ pub(crate) enum Sha2 {
     Sha512,
 }
 
+impl Sha2 {
+    pub(crate) fn digest_len(self) -> usize {
+        [32, 48, 64][self as usize]
+    }
+}
+
 /// ML-KEM, and round-3 Kyber, which has the same sizes and different bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LatticeKem {
@@ -97,10 +109,6 @@ impl LatticeKem {
     pub(crate) fn ciphertext_len(self) -> usize {
         [768, 1088, 1568][self.rank() - 2]
     }
-
-    pub(crate) fn nist_category(self) -> u8 {
-        [1, 3, 5][self.rank() - 2]
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,10 +142,6 @@ impl MlDsa {
     pub(crate) fn secret_vectors(self) -> std::ops::Range<usize> {
         128..[896, 1536, 1568][self as usize]
     }
-
-    pub(crate) fn nist_category(self) -> u8 {
-        [2, 3, 5][self as usize]
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -168,9 +172,5 @@ impl SlhDsa {
 
     pub(crate) fn signature_len(self) -> usize {
         [7856, 17088, 16224, 35664, 29792, 49856][self.1 as usize]
-    }
-
-    pub(crate) fn nist_category(self) -> u8 {
-        [1, 1, 3, 3, 5, 5][self.1 as usize]
     }
 }

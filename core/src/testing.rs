@@ -1,6 +1,5 @@
 //! What the unit tests share: the public vectors, and repeatable randomness.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use serde_json::Value;
@@ -10,25 +9,17 @@ use shake::{Shake128, Shake128Reader};
 use crate::sys::random::Random;
 use crate::{ErrorKind, Result};
 
-/// The vector file `name`. Its absence is a named skip for a user and a failure in CI.
-pub(crate) fn vectors(name: &str) -> Option<Value> {
+/// The vector file `name`. A test that reads one is marked `ignore`, so that it shows as skipped
+/// without them; `make test` runs it where they exist, and always in CI.
+pub(crate) fn vectors(name: &str) -> Value {
     let folder = std::env::var_os("PQHYBRID_VECTORS").map_or_else(
         || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../shared/vectors"),
         PathBuf::from,
     );
     let path = folder.join(format!("{name}.json.gz"));
-    let Ok(file) = std::fs::File::open(&path) else {
-        assert!(std::env::var_os("CI").is_none(), "{path:?} is missing");
-        // Written directly, because the harness hides what a passing test prints.
-        writeln!(
-            std::io::stderr(),
-            "SKIPPED: no {name} vectors; set PQHYBRID_VECTORS"
-        )
-        .unwrap();
-        return None;
-    };
+    let file = std::fs::File::open(&path).unwrap_or_else(|_| panic!("{path:?} is missing"));
     let text = std::io::read_to_string(flate2::read::GzDecoder::new(file)).unwrap();
-    Some(serde_json::from_str(&text).unwrap())
+    serde_json::from_str(&text).unwrap()
 }
 
 /// The bytes of a hex string in a vector file.

@@ -9,7 +9,7 @@ use super::BK_LABEL;
 use super::attributes::Attributes;
 use super::wire::{Parsed, Reader, Writer, matrix_len, read_all, read_key, require};
 use crate::engine::pairing::{FixedBase, G1, G2};
-use crate::sys::stack;
+use crate::sys::stack::{self, Depth};
 use crate::{Result, SecretBytes};
 
 /// A key for a set of attributes, which decrypts whatever has a policy that they satisfy.
@@ -53,7 +53,7 @@ impl AttributeKey {
 
     /// Reads and checks a key in CIRCL's form.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        stack::ensure(|| read_key("attribute key", bytes, Self::read))
+        stack::wiped(Depth::ABE, || read_key("attribute key", bytes, Self::read))
     }
 
     fn read(reader: &mut Reader) -> Parsed<Self> {
@@ -86,6 +86,10 @@ impl AttributeKey {
 
     /// The key in CIRCL's form, unencrypted.
     pub fn to_bytes(&self) -> SecretBytes {
+        stack::wiped(Depth::ABE, || self.write())
+    }
+
+    fn write(&self) -> SecretBytes {
         let parts = &*self.0;
         let labels = parts.attributes.labels();
         let entry_len = |label: &[u8]| 2 + label.len() + matrix_len::<G1>(4);

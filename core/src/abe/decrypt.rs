@@ -10,7 +10,7 @@ use super::ciphertext::{Ciphertext, plaintext_len};
 use super::envelope::{self, Mask};
 use super::matrix::{add, scale};
 use crate::engine::pairing::{G1, Gt, Scalar};
-use crate::sys::stack;
+use crate::sys::stack::{self, Depth};
 use crate::{Error, Result, SecretBytes};
 
 /// What [`AttributeKey::audit`] finds.
@@ -57,7 +57,7 @@ impl AttributeKey {
     /// Decrypts into `out`, which needs [`plaintext_len`] bytes, and returns that length. A
     /// failure leaves `out` as it was.
     pub fn decrypt_into(&self, ciphertext: &[u8], out: &mut [u8]) -> Result<usize> {
-        stack::ensure(|| {
+        stack::wiped(Depth::ABE, || {
             let ciphertext = Ciphertext::read(ciphertext).or(Err(Error::DECRYPTION_FAILED))?;
             let out = envelope::output(out, ciphertext.frame.masked_message.len())?;
             let mask = self.unlock(&ciphertext).ok_or(Error::DECRYPTION_FAILED)?;
@@ -75,7 +75,7 @@ impl AttributeKey {
     /// Looks for the flaw of CIRCL before v1.6.4, whose ciphertexts with two or more conditions
     /// open for every key of the authority. Any such key finds the flaw.
     pub fn audit(&self, ciphertext: &[u8]) -> Result<Audit> {
-        stack::ensure(|| {
+        stack::wiped(Depth::ABE, || {
             let ciphertext = Ciphertext::inspect(ciphertext)?;
             Ok(if self.unlock_with(&ciphertext, &[]).is_some() {
                 Audit::Weak

@@ -14,7 +14,7 @@ use super::wire::{Writer, matrix_len, read_key, require};
 use super::{AttributeKey, BK_LABEL, PublicKey};
 use crate::engine::pairing::{FixedBase, G1, G2, Gt, Scalar, Scale};
 use crate::sys::random::{self, Random, System};
-use crate::sys::stack;
+use crate::sys::stack::{self, Depth};
 use crate::{ErrorKind, Result, SecretBytes};
 
 const PRF_KEY_LEN: usize = 16;
@@ -26,7 +26,7 @@ const ENCODED_LEN: usize = matrix_len::<Scalar>(6)
 
 /// Creates an authority. Store both keys: neither can be computed from the other.
 pub fn setup() -> Result<(PublicKey, MasterKey)> {
-    stack::ensure(|| setup_with(&mut System))
+    stack::wiped(Depth::ABE, || setup_with(&mut System))
 }
 
 pub(super) fn setup_with(random: &mut dyn Random) -> Result<(PublicKey, MasterKey)> {
@@ -99,7 +99,7 @@ impl MasterKey {
 
     /// Reads and checks a key in CIRCL's form, where it is called the system secret key.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        stack::ensure(|| {
+        stack::wiped(Depth::ABE, || {
             read_key("master key", bytes, |reader| {
                 let a = Zeroizing::new(reader.matrix()?.rows()?);
                 let diagonal = Zeroizing::new([a[0][0], a[1][1]]);
@@ -126,6 +126,10 @@ impl MasterKey {
 
     /// The key in CIRCL's form, unencrypted.
     pub fn to_bytes(&self) -> SecretBytes {
+        stack::wiped(Depth::ABE, || self.write())
+    }
+
+    fn write(&self) -> SecretBytes {
         let secrets = &self.0.secrets;
         let mut writer = Writer::new(ENCODED_LEN);
         writer.rows(&*secrets.a);
@@ -144,7 +148,7 @@ impl MasterKey {
         attributes: impl IntoIterator<Item = (L, V)>,
     ) -> Result<AttributeKey> {
         let attributes = Attributes::new(attributes)?;
-        stack::ensure(|| self.issue_with(attributes, &mut System))
+        stack::wiped(Depth::ABE, || self.issue_with(attributes, &mut System))
     }
 
     pub(super) fn issue_with(

@@ -9,7 +9,7 @@ use super::attributes::Attributes;
 use super::ciphertext::Ciphertext;
 use super::formula::Formula;
 use super::{MAX_POLICY_LEN, parser, printer};
-use crate::sys::stack;
+use crate::sys::stack::{self, Depth};
 use crate::{Error, ErrorKind, Result};
 
 /// Who may decrypt: `label: value` conditions joined by `and`, `or`, `not` and parentheses.
@@ -32,7 +32,7 @@ impl Policy {
                 "a policy has at most {MAX_POLICY_LEN} bytes of text"
             )));
         }
-        let formula = stack::ensure(|| parser::parse(text))?;
+        let formula = stack::with_room(Depth::PARSER, || parser::parse(text))?;
         Ok(Self {
             printed: printer::print(&formula)?.into(),
             formula: Arc::new(formula),

@@ -17,7 +17,7 @@ use super::{BK_LABEL, Policy};
 use crate::Result;
 use crate::engine::pairing::{FixedBase, G1, G2, Gt, Scalar};
 use crate::sys::random::{self, Random, System};
-use crate::sys::stack;
+use crate::sys::stack::{self, Depth};
 
 const ENCODED_LEN: usize = matrix_len::<G2>(8) + matrix_len::<G1>(6) + matrix_len::<Gt>(2);
 
@@ -52,7 +52,7 @@ impl PublicKey {
 
     /// Reads and checks a key in CIRCL's form.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        stack::ensure(|| {
+        stack::with_room(Depth::ABE, || {
             read_key("public key", bytes, |reader| {
                 let (b, wb, btk) = (reader.matrix()?, reader.matrix()?, reader.matrix()?);
                 Ok(Self::new(b.rows()?, wb.rows()?, btk.column()?))
@@ -75,7 +75,9 @@ impl PublicKey {
     /// Encrypts into `out`, which needs [`ciphertext_len`] bytes, and returns that length. A
     /// failure leaves `out` as it was.
     pub fn encrypt_into(&self, policy: &Policy, plaintext: &[u8], out: &mut [u8]) -> Result<usize> {
-        stack::ensure(|| self.encrypt_with(policy, plaintext, out, &mut System))
+        stack::wiped(Depth::ABE, || {
+            self.encrypt_with(policy, plaintext, out, &mut System)
+        })
     }
 
     pub(super) fn encrypt_with(

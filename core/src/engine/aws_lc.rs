@@ -96,7 +96,7 @@ impl EcdsaPrivate {
         self.1.public_key().as_ref().to_vec()
     }
 
-    /// `digest` is as wide as a scalar. The signature is DER.
+    /// `digest` is as wide as the curve's hash. The signature is DER.
     pub(crate) fn sign(&self, digest: &[u8]) -> Result<Vec<u8>> {
         let signature = self.1.sign_digest(&import_digest(self.0, digest)?);
         Ok(signature.or(Err(FAULT))?.as_ref().to_vec())

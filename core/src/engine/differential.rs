@@ -46,11 +46,11 @@ fn hashes() {
 #[test]
 fn diffie_hellman() {
     let mut random = Seeded::new(b"agreement");
-    for curve in [
-        Curve::X25519,
-        Curve::Nist(NistCurve::P256),
-        Curve::Nist(NistCurve::P384),
-    ] {
+    for curve in NistCurve::ALL
+        .map(Curve::Nist)
+        .into_iter()
+        .chain([Curve::X25519])
+    {
         for round in 0..ROUNDS {
             let scalar = random.bytes(curve.scalar_len());
             let tuned = aws_lc::DhPrivate::new(curve, &scalar).unwrap();
@@ -92,7 +92,7 @@ fn ed25519() {
 #[test]
 fn ecdsa() {
     let mut random = Seeded::new(b"ecdsa");
-    for curve in [NistCurve::P256, NistCurve::P384] {
+    for curve in NistCurve::ALL {
         for round in 0..ROUNDS {
             let scalar = random.bytes(curve.scalar_len());
             let tuned = aws_lc::EcdsaPrivate::new(curve, &scalar).unwrap();
@@ -180,7 +180,7 @@ fn ml_kem_with_and_without_vector_instructions() {
             .map(|make| {
                 let key = (make.from_seed)(&seed);
                 let (mut public, mut ciphertext) = (Vec::new(), Vec::new());
-                key.public(&mut public);
+                key.append_public(&mut public);
                 let secret = (make.public)(&public)
                     .unwrap()
                     .encapsulate(&coins, &mut ciphertext);

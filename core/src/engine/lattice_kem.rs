@@ -18,7 +18,8 @@ pub(crate) trait Private: Send + Sync {
     /// A wrong ciphertext of the right length yields an unrelated secret.
     fn decapsulate(&self, ciphertext: &[u8]) -> Result<SharedSecret>;
     /// Appends the public key's bytes to `output`.
-    fn public(&self, output: &mut Vec<u8>) -> Box<dyn Public>;
+    fn append_public(&self, output: &mut Vec<u8>);
+    fn public(&self) -> Box<dyn Public>;
     fn expanded(&self) -> SecretBytes;
 }
 
@@ -86,9 +87,12 @@ macro_rules! ml_kem {
                     Ok(unpacked::decapsulate(&self.0, &ciphertext).into())
                 }
 
-                fn public(&self, output: &mut Vec<u8>) -> Box<dyn Public> {
+                fn append_public(&self, output: &mut Vec<u8>) {
                     let packed = unpacked::key_pair_serialized_public_key(&self.0);
                     output.extend_from_slice(packed.as_slice());
+                }
+
+                fn public(&self) -> Box<dyn Public> {
                     Box::new(self.0.public_key.clone())
                 }
 
@@ -191,8 +195,11 @@ macro_rules! kyber {
                     Ok(libcrux::decapsulate(&self.0, &ciphertext).into())
                 }
 
-                fn public(&self, output: &mut Vec<u8>) -> Box<dyn Public> {
+                fn append_public(&self, output: &mut Vec<u8>) {
                     output.extend_from_slice(self.1.0.as_slice());
+                }
+
+                fn public(&self) -> Box<dyn Public> {
                     Box::new(self.1.clone())
                 }
 

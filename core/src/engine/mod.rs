@@ -18,7 +18,6 @@ pub(crate) mod nist_curves;
 mod portable;
 pub(crate) mod scrypt;
 pub(crate) mod slh_dsa;
-pub(crate) mod wiped;
 
 pub(crate) mod pairing;
 

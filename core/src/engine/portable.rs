@@ -5,7 +5,7 @@ use ecdsa::signature::hazmat::{PrehashSigner, PrehashVerifier};
 use p256::elliptic_curve::sec1::ToSec1Point;
 use zeroize::Zeroize;
 
-use super::nist_curves::with_curve;
+use super::nist_curves::{self, with_curve};
 use super::{BAD_POINT, FAULT};
 use crate::parameters::{Curve, MlDsa, NistCurve};
 use crate::sys::random::{Random, draw};
@@ -13,73 +13,56 @@ use crate::{ErrorKind, Result, SecretBytes};
 
 pub(crate) const NAME: &str = "portable";
 
-pub(crate) enum DhPublic {
-    X25519(x25519_dalek::PublicKey),
-    P256(p256::PublicKey),
-    P384(p384::PublicKey),
-}
+pub(crate) struct DhPublic(Vec<u8>);
 
 impl DhPublic {
     pub(crate) fn new(curve: Curve, point: &[u8]) -> Result<Self> {
-        Ok(match curve {
-            Curve::X25519 => Self::X25519(<[u8; 32]>::try_from(point).or(Err(FAULT))?.into()),
-            Curve::Nist(NistCurve::P256) => {
-                Self::P256(p256::PublicKey::from_sec1_bytes(point).or(Err(FAULT))?)
-            }
-            Curve::Nist(NistCurve::P384) => {
-                Self::P384(p384::PublicKey::from_sec1_bytes(point).or(Err(FAULT))?)
-            }
-        })
+        let is_valid = match curve {
+            Curve::X25519 => point.len() == curve.point_len(),
+            Curve::Nist(curve) => nist_curves::is_point(curve, point),
+        };
+        is_valid.then(|| Self(point.to_vec())).ok_or(FAULT)
     }
 }
 
-pub(crate) enum DhPrivate {
-    X25519(x25519_dalek::StaticSecret),
-    P256(p256::SecretKey),
-    P384(p384::SecretKey),
-}
+pub(crate) struct DhPrivate(Curve, SecretBytes);
 
 impl DhPrivate {
     pub(crate) fn new(curve: Curve, scalar: &[u8]) -> Result<Self> {
-        Ok(match curve {
-            Curve::X25519 => Self::X25519(<[u8; 32]>::try_from(scalar).or(Err(FAULT))?.into()),
-            Curve::Nist(NistCurve::P256) => {
-                Self::P256(p256::SecretKey::from_slice(scalar).or(Err(FAULT))?)
-            }
-            Curve::Nist(NistCurve::P384) => {
-                Self::P384(p384::SecretKey::from_slice(scalar).or(Err(FAULT))?)
-            }
-        })
+        Ok(Self(curve, scalar.to_vec().into()))
     }
 
     pub(crate) fn public_point(&self) -> Result<Vec<u8>> {
-        Ok(match self {
-            Self::X25519(key) => x25519_dalek::PublicKey::from(key).as_bytes().to_vec(),
-            Self::P256(key) => key.public_key().to_sec1_point(false).as_bytes().to_vec(),
-            Self::P384(key) => key.public_key().to_sec1_point(false).as_bytes().to_vec(),
+        let Curve::Nist(curve) = self.0 else {
+            let key = x25519_dalek::StaticSecret::from(x25519_bytes(&self.1)?);
+            return Ok(x25519_dalek::PublicKey::from(&key).as_bytes().to_vec());
+        };
+        with_curve!(curve, curve => {
+            let key = curve::SecretKey::from_slice(&self.1).or(Err(FAULT))?;
+            Ok(key.public_key().to_sec1_point(false).as_bytes().to_vec())
         })
     }
 
     /// Fails where X25519 would give all zeros.
     pub(crate) fn agree(&self, peer: &DhPublic) -> Result<SecretBytes> {
-        let secret = match (self, peer) {
-            (Self::X25519(key), DhPublic::X25519(peer)) => {
-                let shared = key.diffie_hellman(peer);
-                if !shared.was_contributory() {
-                    return Err(BAD_POINT);
-                }
-                shared.as_bytes().to_vec()
+        let Curve::Nist(curve) = self.0 else {
+            let key = x25519_dalek::StaticSecret::from(x25519_bytes(&self.1)?);
+            let shared = key.diffie_hellman(&x25519_bytes(&peer.0)?.into());
+            if !shared.was_contributory() {
+                return Err(BAD_POINT);
             }
-            (Self::P256(key), DhPublic::P256(peer)) => {
-                key.diffie_hellman(peer).raw_secret_bytes().to_vec()
-            }
-            (Self::P384(key), DhPublic::P384(peer)) => {
-                key.diffie_hellman(peer).raw_secret_bytes().to_vec()
-            }
-            _ => return Err(FAULT),
+            return Ok(shared.as_bytes().to_vec().into());
         };
-        Ok(secret.into())
+        with_curve!(curve, curve => {
+            let key = curve::SecretKey::from_slice(&self.1).or(Err(FAULT))?;
+            let peer = curve::PublicKey::from_sec1_bytes(&peer.0).or(Err(FAULT))?;
+            Ok(key.diffie_hellman(&peer).raw_secret_bytes().to_vec().into())
+        })
     }
+}
+
+fn x25519_bytes(bytes: &[u8]) -> Result<[u8; 32]> {
+    bytes.try_into().or(Err(FAULT))
 }
 
 pub(crate) struct Ed25519Private(Box<ed25519_dalek::SigningKey>);
@@ -98,38 +81,33 @@ impl Ed25519Private {
     }
 }
 
-pub(crate) enum EcdsaPrivate {
-    P256(p256::ecdsa::SigningKey),
-    P384(p384::ecdsa::SigningKey),
+type SignDigest = dyn Fn(&[u8]) -> Result<Vec<u8>> + Send + Sync;
+
+pub(crate) struct EcdsaPrivate {
+    point: Vec<u8>,
+    sign: Box<SignDigest>,
 }
 
 impl EcdsaPrivate {
     pub(crate) fn new(curve: NistCurve, scalar: &[u8]) -> Result<Self> {
-        match curve {
-            NistCurve::P256 => ecdsa::SigningKey::from_slice(scalar).map(Self::P256),
-            NistCurve::P384 => ecdsa::SigningKey::from_slice(scalar).map(Self::P384),
-        }
-        .or(Err(FAULT))
+        with_curve!(curve, curve => {
+            let key = curve::ecdsa::SigningKey::from_slice(scalar).or(Err(FAULT))?;
+            let point = key.verifying_key().to_sec1_point(false).as_bytes().to_vec();
+            let sign = move |digest: &[u8]| {
+                let signature: curve::ecdsa::Signature = key.sign_prehash(digest).or(Err(FAULT))?;
+                Ok(signature.to_der().as_bytes().to_vec())
+            };
+            Ok(Self { point, sign: Box::new(sign) })
+        })
     }
 
     pub(crate) fn public_point(&self) -> Vec<u8> {
-        match self {
-            Self::P256(key) => key.verifying_key().to_sec1_point(false).as_bytes().to_vec(),
-            Self::P384(key) => key.verifying_key().to_sec1_point(false).as_bytes().to_vec(),
-        }
+        self.point.clone()
     }
 
-    /// `digest` is as wide as a scalar. The signature is DER, with the nonce of RFC 6979.
+    /// `digest` is as wide as the curve's hash. The signature is DER, with the nonce of RFC 6979.
     pub(crate) fn sign(&self, digest: &[u8]) -> Result<Vec<u8>> {
-        match self {
-            Self::P256(key) => key
-                .sign_prehash(digest)
-                .map(|signature: p256::ecdsa::Signature| signature.to_der().as_bytes().to_vec()),
-            Self::P384(key) => key
-                .sign_prehash(digest)
-                .map(|signature: p384::ecdsa::Signature| signature.to_der().as_bytes().to_vec()),
-        }
-        .or(Err(FAULT))
+        (self.sign)(digest)
     }
 }
 

@@ -6,6 +6,7 @@ use super::schedule::Schedule;
 use super::{Options, TAG_LEN, check_plaintext_len, kem_of, output};
 use crate::engine::aead::{Key, NONCE_LEN};
 use crate::sys::random::{Random, System};
+use crate::sys::stack::{self, Depth};
 use crate::{DecapsulationKey, EncapsulationKey, Error, ErrorKind, Result, SecretBytes};
 
 /// The sending end of a context: many messages under one encapsulation.
@@ -129,6 +130,10 @@ struct Context {
 
 impl Context {
     fn new(kem_id: u16, shared: &[u8], options: &Options) -> Result<Self> {
+        stack::wiped(Depth::CIPHER, || Self::derive(kem_id, shared, options))
+    }
+
+    fn derive(kem_id: u16, shared: &[u8], options: &Options) -> Result<Self> {
         let schedule = Schedule::new(kem_id, options);
         let [key, base_nonce, exporter_secret] = schedule.secrets(shared, options)?;
         let key = options.aead.cipher().map(|cipher| Key::new(cipher, &key));
@@ -154,14 +159,16 @@ impl Context {
         };
         let counter = u128::from(self.sequence).to_be_bytes();
         let counter = &counter[counter.len() - NONCE_LEN..];
-        let nonce = std::array::from_fn(|at| self.base_nonce[at] ^ counter[at]);
-        operation(key, nonce)?;
+        let nonce = || std::array::from_fn(|at| self.base_nonce[at] ^ counter[at]);
+        stack::wiped(Depth::CIPHER, || operation(key, nonce()))?;
         self.sequence = following;
         Ok(())
     }
 
     fn export(&self, context: &[u8], len: usize) -> Result<SecretBytes> {
-        self.schedule.export(&self.exporter_secret, context, len)
+        stack::wiped(Depth::CIPHER, || {
+            self.schedule.export(&self.exporter_secret, context, len)
+        })
     }
 }
 

@@ -84,12 +84,11 @@ fn check_case(kem: &Algorithm, kdf: Kdf, case: &Value) {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn vectors_pass_and_cover_every_kem_kdf_and_aead() {
     let mut covered = BTreeSet::new();
     for (file, expected) in [("rfc9180", 32), ("pq_draft04", 10), ("pq_go126", 10)] {
-        let Some(all) = vectors(&format!("hpke/hpke_{file}")) else {
-            return;
-        };
+        let all = vectors(&format!("hpke/hpke_{file}"));
         let mut checked = 0;
         for case in cases(&all).iter().filter(|case| id(case, "mode") <= 1) {
             let offered: Vec<_> = kems()

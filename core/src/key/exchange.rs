@@ -1,7 +1,8 @@
 //! The keys that establish a shared secret.
 
+use super::private::{self, PrivateKey};
+use super::public::{self, PublicKey};
 use super::role::role;
-use super::{PrivateKey, PublicKey, private, public};
 use crate::engine::FAULT;
 use crate::sys::random::{Random, System};
 use crate::sys::stack;
@@ -29,15 +30,21 @@ impl EncapsulationKey {
         self.encapsulate_with(&mut System)
     }
 
-    /// Draws 32 bytes for a lattice half, and then the ephemeral key of a curve half.
+    /// A hybrid draws for its post-quantum half first.
     pub(crate) fn encapsulate_with(
         &self,
         random: &mut dyn Random,
     ) -> Result<(SecretBytes, Vec<u8>)> {
-        let public::State::Kem(key) = self.0.state() else {
+        let algorithm = self.algorithm();
+        let (public::State::Kem(key), Some(len)) = (self.0.state(), algorithm.ciphertext_len())
+        else {
             return Err(FAULT);
         };
-        stack::ensure(|| key.encapsulate(random))
+        let mut ciphertext = Vec::with_capacity(len);
+        let secret = stack::wiped(algorithm.stack.operation, || {
+            key.encapsulate(random, &mut ciphertext)
+        })?;
+        Ok((secret, ciphertext))
     }
 }
 
@@ -58,7 +65,7 @@ impl DecapsulationKey {
                 ciphertext.len()
             )));
         }
-        stack::ensure(|| key.decapsulate(ciphertext))
+        stack::wiped(algorithm.stack.operation, || key.decapsulate(ciphertext))
     }
 }
 
@@ -76,7 +83,7 @@ impl AgreementKey {
         }
         match (self.0.state(), peer.0.state()) {
             (private::State::Agreement(key), public::State::Agreement(peer)) => {
-                stack::ensure(|| key.agree(peer))
+                stack::wiped(self.algorithm().stack.operation, || key.agree(&**peer))
             }
             _ => Err(FAULT),
         }

@@ -2,6 +2,7 @@
 
 mod exchange;
 pub(crate) mod file;
+mod length;
 mod private;
 mod public;
 mod role;
@@ -12,11 +13,4 @@ pub use private::PrivateKey;
 pub use public::PublicKey;
 pub use signing::{Signer, SigningKey, Verifier, VerifyingKey};
 
-pub(crate) use crate::signature::stream::Prehash;
-use crate::{Algorithm, Error, ErrorKind};
-
-fn wrong_length(algorithm: &Algorithm, what: &str, wanted: usize, given: usize) -> Error {
-    ErrorKind::InvalidKey.with(format!(
-        "{algorithm} needs {what} of {wanted} bytes, and this has {given}"
-    ))
-}
+pub(crate) use crate::scheme::signature::prehash::Prehash;

@@ -3,18 +3,19 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{PublicKey, public, wrong_length};
-use crate::engine::wiped::Wiped;
-use crate::registry::Scheme;
+use super::length;
+use super::public::{self, PublicKey};
+use crate::scheme::keys::{Keys, Secret};
+use crate::scheme::{Scheme, agreement, kem, signature};
 use crate::sys::random::{Random, System};
-use crate::sys::stack;
-use crate::{Algorithm, Error, ErrorKind, Result, SecretBytes, agreement, kem, signature};
+use crate::sys::stack::{self, Depth};
+use crate::{Algorithm, Error, ErrorKind, Result, SecretBytes};
 
 /// A private key whose role is known only at run time. Convert it with `try_into` to use it.
 ///
 /// Clones share one key, which is wiped when the last is dropped.
 #[derive(Clone)]
-pub struct PrivateKey(Arc<Wiped<Inner>>);
+pub struct PrivateKey(Arc<Inner>);
 
 struct Inner {
     public: PublicKey,
@@ -22,9 +23,26 @@ struct Inner {
 }
 
 pub(super) enum State {
-    Kem(kem::Private),
-    Signature(signature::Private),
-    Agreement(agreement::Private),
+    Kem(Box<dyn kem::Private>),
+    Signature(Box<dyn signature::Private>),
+    Agreement(Box<dyn agreement::Private>),
+}
+
+/// What a key is made from.
+enum Source<'a> {
+    Random(&'a mut dyn Random),
+    Raw(&'a [u8]),
+    Expanded(&'a [u8]),
+}
+
+impl Source<'_> {
+    fn into_key<P: ?Sized, S: ?Sized>(self, scheme: &'static dyn Keys<P, S>) -> Result<Box<S>> {
+        match self {
+            Self::Random(random) => scheme.generate(random),
+            Self::Raw(raw) => scheme.private(raw),
+            Self::Expanded(expanded) => scheme.private_from_expanded(expanded),
+        }
+    }
 }
 
 impl PrivateKey {
@@ -37,86 +55,69 @@ impl PrivateKey {
         algorithm: &'static Algorithm,
         random: &mut dyn Random,
     ) -> Result<Self> {
-        Self::build(algorithm, || match algorithm.scheme {
-            Scheme::Kem(scheme) => kem::Private::generate(scheme, random).map(State::Kem),
-            Scheme::Signature(scheme) => {
-                signature::Private::generate(scheme, random).map(State::Signature)
-            }
-            Scheme::Agreement(curve) => {
-                agreement::Private::generate(curve, random).map(State::Agreement)
-            }
-        })
+        Self::build(algorithm, algorithm.stack.key, Source::Random(random))
     }
 
     /// Imports a seed (ML-KEM, ML-DSA, X-Wing, Ed25519), a scalar (X25519, P-256, P-384) or the
     /// specification's own layout (composites, SLH-DSA, Ed25519-Dilithium2).
     pub fn from_raw(algorithm: &'static Algorithm, raw: &[u8]) -> Result<Self> {
-        algorithm.refuse_tls_only("raw private key")?;
-        match algorithm.private_key_len() {
-            Some(wanted) if raw.len() != wanted => Err(wrong_length(
-                algorithm,
-                "a raw private key",
-                wanted,
-                raw.len(),
-            )),
-            _ => Self::from_file_contents(algorithm, raw),
-        }
+        let wanted = algorithm.scheme.sizes().private;
+        let wanted = wanted.ok_or_else(|| algorithm.has_no("raw private key"))?;
+        length::require(algorithm, "a raw private key", wanted, raw)?;
+        Self::from_file_contents(algorithm, raw)
     }
 
     /// Like `from_raw` with no check of the total length, since a composite from elsewhere may
-    /// hold optional fields. Each scheme checks its own parts.
+    /// hold optional fields. Each half checks its own part.
     pub(crate) fn from_file_contents(algorithm: &'static Algorithm, raw: &[u8]) -> Result<Self> {
-        Self::build(algorithm, || match algorithm.scheme {
-            Scheme::Kem(scheme) => kem::Private::new(scheme, raw).map(State::Kem),
-            Scheme::Signature(scheme) => signature::Private::new(scheme, raw).map(State::Signature),
-            Scheme::Agreement(curve) => agreement::Private::new(curve, raw).map(State::Agreement),
-        })
+        Self::build(algorithm, algorithm.stack.key, Source::Raw(raw))
     }
 
     /// Imports the long form of an ML-KEM or ML-DSA key, as FIPS 203 and 204 encode it.
     pub fn from_expanded(algorithm: &'static Algorithm, expanded: &[u8]) -> Result<Self> {
-        let require_len = |wanted| {
-            if expanded.len() == wanted {
-                return Ok(());
-            }
-            Err(wrong_length(
-                algorithm,
-                "an expanded key",
-                wanted,
-                expanded.len(),
-            ))
-        };
-        Self::build(algorithm, || match algorithm.scheme {
-            Scheme::Kem(kem::Scheme::MlKem(set)) => {
-                require_len(set.expanded_len())?;
-                kem::Private::from_expanded(set, expanded).map(State::Kem)
-            }
-            Scheme::Signature(signature::Scheme::MlDsa(set)) => {
-                require_len(set.expanded_len())?;
-                signature::Private::from_expanded(set, expanded).map(State::Signature)
-            }
-            _ => Err(no_expanded_form(algorithm)),
+        let wanted = algorithm.scheme.sizes().expanded;
+        let wanted = wanted.ok_or_else(|| no_expanded_form(algorithm))?;
+        length::require(algorithm, "an expanded key", wanted, expanded)?;
+        Self::build(algorithm, algorithm.stack.most, Source::Expanded(expanded))
+    }
+
+    fn build(algorithm: &'static Algorithm, depth: Depth, source: Source<'_>) -> Result<Self> {
+        stack::wiped(depth, || {
+            let (raw, public, state) = match algorithm.scheme {
+                Scheme::Kem(scheme) => {
+                    let key = source.into_key(scheme)?;
+                    let mut raw = Vec::with_capacity(algorithm.public_key_len());
+                    key.append_public(&mut raw);
+                    (raw, public::State::Kem(key.public()?), State::Kem(key))
+                }
+                Scheme::Signature(scheme) => {
+                    let key = source.into_key(scheme)?;
+                    let raw = key.public_raw();
+                    let public = public::State::Signature(scheme.public(&raw)?);
+                    (raw, public, State::Signature(key))
+                }
+                Scheme::Agreement(scheme) => {
+                    let key = source.into_key(scheme)?;
+                    let raw = key.public_raw().to_vec();
+                    let public = public::State::Agreement(scheme.public(&raw)?);
+                    (raw, public, State::Agreement(key))
+                }
+            };
+            let public = PublicKey::new(algorithm, raw, public);
+            Ok(Self(Arc::new(Inner { public, state })))
         })
-    }
-
-    fn build(algorithm: &'static Algorithm, make: impl FnOnce() -> Result<State>) -> Result<Self> {
-        stack::ensure(|| Self::with_public_key(algorithm, make()?))
-    }
-
-    fn with_public_key(algorithm: &'static Algorithm, state: State) -> Result<Self> {
-        let public = match &state {
-            State::Kem(key) => {
-                let (public, raw) = key.public()?;
-                PublicKey::new(algorithm, raw, public::State::Kem(public))
-            }
-            State::Signature(key) => PublicKey::from_raw(algorithm, &key.public_raw())?,
-            State::Agreement(key) => PublicKey::from_raw(algorithm, key.point())?,
-        };
-        Ok(Self(Arc::new(Wiped::new(Inner { public, state }))))
     }
 
     pub(super) fn state(&self) -> &State {
         &self.0.state
+    }
+
+    fn secret(&self) -> &dyn Secret {
+        match self.state() {
+            State::Kem(key) => &**key,
+            State::Signature(key) => &**key,
+            State::Agreement(key) => &**key,
+        }
     }
 
     /// The key's algorithm.
@@ -131,16 +132,14 @@ impl PrivateKey {
 
     /// The raw form, unless the key is TLS-only or came without its seed.
     pub(crate) fn raw(&self) -> Result<Option<SecretBytes>> {
-        match self.state() {
-            State::Kem(key) => key.raw(),
-            State::Signature(key) => key.raw(),
-            State::Agreement(key) => Ok(Some(key.scalar().clone())),
-        }
+        stack::wiped(self.algorithm().stack.key, || self.secret().raw())
     }
 
     /// The bytes that [`from_raw`](Self::from_raw) takes. A key that came without its seed has none.
     pub fn to_raw(&self) -> Result<SecretBytes> {
-        self.algorithm().refuse_tls_only("raw private key")?;
+        if self.algorithm().private_key_len().is_none() {
+            return Err(self.algorithm().has_no("raw private key"));
+        }
         self.raw()?.ok_or_else(|| {
             ErrorKind::Unsupported.with(
                 "this key came without its seed, so it has no raw form; export it as DER or PEM",
@@ -150,11 +149,7 @@ impl PrivateKey {
 
     /// The bytes that [`from_expanded`](Self::from_expanded) takes.
     pub fn to_expanded(&self) -> Result<SecretBytes> {
-        let expanded = stack::ensure(|| match self.state() {
-            State::Kem(key) => Ok(key.expanded()),
-            State::Signature(key) => key.expanded(),
-            State::Agreement(_) => Ok(None),
-        });
+        let expanded = stack::wiped(self.algorithm().stack.most, || self.secret().expanded());
         expanded?.ok_or_else(|| no_expanded_form(self.algorithm()))
     }
 }

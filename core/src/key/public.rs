@@ -4,15 +4,14 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::wrong_length;
-use crate::engine::wiped::Wiped;
-use crate::registry::Scheme;
+use super::length;
+use crate::scheme::{Scheme, agreement, kem, signature};
 use crate::sys::stack;
-use crate::{Algorithm, Result, agreement, kem, signature};
+use crate::{Algorithm, Result};
 
 /// A public key whose role is known only at run time. Convert it with `try_into` to use it.
 #[derive(Clone)]
-pub struct PublicKey(Arc<Wiped<Inner>>);
+pub struct PublicKey(Arc<Inner>);
 
 struct Inner {
     algorithm: &'static Algorithm,
@@ -21,39 +20,36 @@ struct Inner {
 }
 
 pub(super) enum State {
-    Kem(kem::Public),
-    Signature(signature::Public),
-    Agreement(agreement::Public),
+    Kem(Box<dyn kem::Public>),
+    Signature(Box<dyn signature::Public>),
+    Agreement(Box<dyn agreement::Public>),
 }
 
 impl PublicKey {
     /// Imports the algorithm's own encoding, as it appears inside an SPKI or a TLS key share.
     pub fn from_raw(algorithm: &'static Algorithm, raw: &[u8]) -> Result<Self> {
-        let wanted = algorithm.public_key_len();
-        if raw.len() != wanted {
-            return Err(wrong_length(
-                algorithm,
-                "a raw public key",
-                wanted,
-                raw.len(),
-            ));
-        }
-        stack::ensure(|| {
+        length::require(
+            algorithm,
+            "a raw public key",
+            algorithm.scheme.sizes().public,
+            raw,
+        )?;
+        stack::with_room(algorithm.stack.most, || {
             let state = match algorithm.scheme {
-                Scheme::Kem(scheme) => State::Kem(kem::Public::new(scheme, raw)?),
-                Scheme::Signature(scheme) => State::Signature(signature::Public::new(scheme, raw)?),
-                Scheme::Agreement(curve) => State::Agreement(agreement::Public::new(curve, raw)?),
+                Scheme::Kem(scheme) => State::Kem(scheme.public(raw)?),
+                Scheme::Signature(scheme) => State::Signature(scheme.public(raw)?),
+                Scheme::Agreement(scheme) => State::Agreement(scheme.public(raw)?),
             };
             Ok(Self::new(algorithm, raw.to_vec(), state))
         })
     }
 
     pub(super) fn new(algorithm: &'static Algorithm, raw: Vec<u8>, state: State) -> Self {
-        Self(Arc::new(Wiped::new(Inner {
+        Self(Arc::new(Inner {
             algorithm,
             raw,
             state,
-        })))
+        }))
     }
 
     pub(super) fn state(&self) -> &State {

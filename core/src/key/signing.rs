@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use super::private::{self, PrivateKey};
+use super::public::{self, PublicKey};
 use super::role::role;
-use super::{PrivateKey, PublicKey, private, public};
 use crate::engine::FAULT;
-use crate::signature::stream::{self, Prehash};
-use crate::signature::{self, MAX_CONTEXT_LEN};
+use crate::scheme::signature::prehash::Prehash;
+use crate::scheme::signature::{self, MAX_CONTEXT_LEN};
 use crate::sys::random::System;
 use crate::sys::stack;
 use crate::{Algorithm, Error, ErrorKind, Kind, Result, SecretBytes, ecdsa};
@@ -20,9 +21,9 @@ role!(
 );
 
 impl SigningKey {
-    fn state(&self) -> Result<&signature::Private> {
+    fn state(&self) -> Result<&dyn signature::Private> {
         match self.0.state() {
-            private::State::Signature(key) => Ok(key),
+            private::State::Signature(key) => Ok(&**key),
             _ => Err(FAULT),
         }
     }
@@ -31,7 +32,9 @@ impl SigningKey {
     /// 255 bytes, and must be empty unless the algorithm [takes one](Algorithm::takes_context).
     pub fn sign(&self, message: &[u8], context: &[u8]) -> Result<Vec<u8>> {
         check_context(self.algorithm(), context)?;
-        stack::ensure(|| self.state()?.sign(message, context, &mut System))
+        stack::wiped(self.algorithm().stack.operation, || {
+            self.state()?.sign(message, context, &mut System)
+        })
     }
 
     /// Signs a SHA-256, SHA-384 or SHA-512 digest. Only ECDSA can.
@@ -49,14 +52,16 @@ impl SigningKey {
     }
 
     fn sign_prehashed(&self, digest: &[u8], context: &[u8]) -> Result<Vec<u8>> {
-        stack::ensure(|| stream::sign(self.state()?, digest, context, &mut System))
+        stack::wiped(self.algorithm().stack.most, || {
+            self.state()?.sign_digest(digest, context, &mut System)
+        })
     }
 }
 
 impl VerifyingKey {
-    fn state(&self) -> Result<&signature::Public> {
+    fn state(&self) -> Result<&dyn signature::Public> {
         match self.0.state() {
-            public::State::Signature(key) => Ok(key),
+            public::State::Signature(key) => Ok(&**key),
             _ => Err(FAULT),
         }
     }
@@ -65,7 +70,9 @@ impl VerifyingKey {
     pub fn verify(&self, message: &[u8], signature: &[u8], context: &[u8]) -> Result<()> {
         check_context(self.algorithm(), context)?;
         let key = self.state()?;
-        verdict(stack::ensure(|| key.verifies(message, signature, context)))
+        verdict(stack::with_room(self.algorithm().stack.most, || {
+            key.verifies(message, signature, context)
+        }))
     }
 
     /// Checks a signature on a SHA-256, SHA-384 or SHA-512 digest. Only ECDSA can.
@@ -90,12 +97,14 @@ impl VerifyingKey {
 
     pub(crate) fn begin(&self, context: &[u8]) -> Result<Prehash> {
         check_context(self.algorithm(), context)?;
-        Prehash::begin(self.state()?, self.as_raw(), context).ok_or_else(|| {
-            ErrorKind::Unsupported.with(format!(
-                "{} needs the whole message at once, since signing reads it twice",
-                self.algorithm()
-            ))
-        })
+        self.state()?
+            .prehash(self.as_raw(), context)
+            .ok_or_else(|| {
+                ErrorKind::Unsupported.with(format!(
+                    "{} needs the whole message at once, since signing reads it twice",
+                    self.algorithm()
+                ))
+            })
     }
 
     pub(crate) fn verify_prehashed(
@@ -105,8 +114,8 @@ impl VerifyingKey {
         context: &[u8],
     ) -> Result<()> {
         let key = self.state()?;
-        verdict(stack::ensure(|| {
-            stream::verifies(key, self.as_raw(), digest, signature, context)
+        verdict(stack::with_room(self.algorithm().stack.most, || {
+            key.verifies_digest(self.as_raw(), digest, signature, context)
         }))
     }
 }

@@ -1,17 +1,26 @@
 //! From a name to its algorithm, or to advice.
 
-use super::Algorithm;
+use super::algorithm::Algorithm;
+use super::rows::ROWS;
 use crate::error::quoted;
 use crate::{ErrorKind, Result};
 
-pub(super) fn find(name: &str) -> Result<&'static Algorithm> {
-    Algorithm::all()
-        .iter()
-        .find(|algorithm| spellings(algorithm).any(|known| known.eq_ignore_ascii_case(name)))
-        .ok_or_else(|| {
-            let advice = advice(name).map_or(String::new(), |advice| format!(": {advice}"));
-            ErrorKind::UnknownAlgorithm.with(format!("unknown algorithm {}{advice}", quoted(name)))
-        })
+impl Algorithm {
+    /// Every algorithm, grouped by kind.
+    pub fn all() -> &'static [Self] {
+        ROWS
+    }
+
+    /// The algorithm with this name, alias or dotted OID, in any letter case.
+    pub fn find(name: &str) -> Result<&'static Self> {
+        ROWS.iter()
+            .find(|algorithm| spellings(algorithm).any(|known| known.eq_ignore_ascii_case(name)))
+            .ok_or_else(|| {
+                let advice = advice(name).map_or(String::new(), |advice| format!(": {advice}"));
+                ErrorKind::UnknownAlgorithm
+                    .with(format!("unknown algorithm {}{advice}", quoted(name)))
+            })
+    }
 }
 
 fn spellings(algorithm: &Algorithm) -> impl Iterator<Item = &'static str> {

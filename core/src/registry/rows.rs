@@ -1,189 +1,408 @@
 //! The table of algorithms.
 
-use super::{Algorithm, Scheme, Status};
-use crate::kem::hybrid::{Form, Hybrid, X_WING_LABEL};
-use crate::parameters::Curve::{self, X25519};
-use crate::parameters::LatticeKem::{self, Kyber512, Kyber768, MlKem512, MlKem768, MlKem1024};
+use super::algorithm::Contents::{self, Raw, SeedOrExpanded, Wrapped};
+use super::algorithm::Files::{Curve, Never, Own};
+use super::algorithm::{Algorithm, Stack};
+use super::kind::Status::{Draft, Legacy, Standard};
+use crate::parameters::Curve::{Nist, X25519};
+use crate::parameters::LatticeKem::{Kyber512, Kyber768, MlKem512, MlKem768, MlKem1024};
 use crate::parameters::MlDsa::{MlDsa44, MlDsa65, MlDsa87};
-use crate::parameters::Sha2::{Sha256, Sha512};
-use crate::parameters::{NistCurve, SlhDsa, SlhHash, SlhSize};
-use crate::signature::classical::Classical::{self, Ed25519};
-use crate::signature::composite::Composite;
-use crate::{kem, signature};
-
-const P256: Curve = Curve::Nist(NistCurve::P256);
-const P384: Curve = Curve::Nist(NistCurve::P384);
-const ECDSA_P256: Classical = Classical::Ecdsa(NistCurve::P256);
-const ECDSA_P384: Classical = Classical::Ecdsa(NistCurve::P384);
-
-macro_rules! ml_kem {
-    ($bits:literal, $set:expr, $arc:literal) => {
-        kem(concat!("ML-KEM-", $bits), kem::Scheme::MlKem($set))
-            .also(&[concat!("MLKEM", $bits), concat!("id-alg-ml-kem-", $bits)])
-            .with_oid(concat!("2.16.840.1.101.3.4.4.", $arc))
-    };
-}
-
-macro_rules! composite_kem {
-    ($name:literal, $lattice:expr, $curve:expr, $label:expr, $arc:literal) => {
-        hybrid($name, $lattice, $curve, Form::Composite { label: $label })
-            .also(&[concat!("id-", $name)])
-            .with_oid(concat!("1.3.6.1.5.5.7.6.", $arc))
-            .with_status(Status::Draft)
-    };
-}
-
-macro_rules! ml_dsa {
-    ($level:literal, $set:expr, $arc:literal) => {
-        signature(concat!("ML-DSA-", $level), signature::Scheme::MlDsa($set))
-            .also(&[concat!("MLDSA", $level), concat!("id-ml-dsa-", $level)])
-            .with_oid(concat!("2.16.840.1.101.3.4.3.", $arc))
-    };
-}
-
-macro_rules! composite_signature {
-    ($name:literal, $ml_dsa:expr, $classical:expr, $prehash:expr, $arc:literal) => {
-        signature(
-            $name,
-            signature::Scheme::Composite(Composite {
-                ml_dsa: $ml_dsa,
-                classical: $classical,
-                prehash: $prehash,
-                label: concat!("COMPSIG-", $name),
-            }),
-        )
-        .also(&[concat!("id-", $name)])
-        .with_oid(concat!("1.3.6.1.5.5.7.6.", $arc))
-    };
-}
-
-macro_rules! slh_dsa {
-    ($suffix:literal, $hash:ident, $size:ident, $arc:literal) => {
-        signature(
-            concat!("SLH-DSA-", $suffix),
-            signature::Scheme::SlhDsa(SlhDsa(SlhHash::$hash, SlhSize::$size)),
-        )
-        .also(&[concat!("id-SLH-DSA-", $suffix)])
-        .with_oid(concat!("2.16.840.1.101.3.4.3.", $arc))
-    };
-}
+use crate::parameters::NistCurve::*;
+use crate::parameters::Sha2::{Sha256, Sha384, Sha512};
+use crate::parameters::SlhDsa;
+use crate::parameters::SlhHash::{Sha2, Shake};
+use crate::parameters::SlhSize::{Fast128, Fast192, Fast256, Small128, Small192, Small256};
+use crate::scheme::Scheme::{Agreement, Kem, Signature};
+use crate::scheme::agreement::ecdh::Ecdh;
+use crate::scheme::kem::diffie_hellman::Derivation::{Bare, Hpke};
+use crate::scheme::kem::diffie_hellman::DhKem;
+use crate::scheme::kem::hybrid::Form::{Labelled, TlsClassicalFirst, TlsPostQuantumFirst, XWing};
+use crate::scheme::kem::hybrid::{Hybrid, X_WING_LABEL};
+use crate::scheme::kem::lattice::Lattice;
+use crate::scheme::signature::composite::Composite;
+use crate::scheme::signature::ecdsa::Ecdsa;
+use crate::scheme::signature::ed_dilithium::EdDilithium2;
+use crate::scheme::signature::ed25519::Ed25519;
+use crate::scheme::signature::ml_dsa::PureMlDsa;
+use crate::scheme::signature::slh_dsa::PureSlhDsa;
 
 #[rustfmt::skip]
 pub(super) static ROWS: &[Algorithm] = &[
-    hybrid("X-Wing", MlKem768, X25519, Form::XWing)
-        .also(&["MLKEM768-X25519", "XWing"])
-        .with_oid("1.3.6.1.4.1.62253.25722").in_hpke(0x647A).with_status(Status::Draft),
-    ml_kem!(512, MlKem512, 1).in_tls(0x0200).in_hpke(0x0040),
-    ml_kem!(768, MlKem768, 2).in_tls(0x0201).in_hpke(0x0041),
-    ml_kem!(1024, MlKem1024, 3).in_tls(0x0202).in_hpke(0x0042),
-    composite_kem!("MLKEM768-X25519-SHA3-256", MlKem768, X25519, X_WING_LABEL, 58).in_hpke(0x647A),
-    composite_kem!("MLKEM768-ECDH-P256-SHA3-256", MlKem768, P256, b"MLKEM768-P256", 59).in_hpke(0x0050),
-    composite_kem!("MLKEM768-ECDH-P384-SHA3-256", MlKem768, P384, b"MLKEM768-P384", 60),
-    composite_kem!("MLKEM1024-ECDH-P384-SHA3-256", MlKem1024, P384, b"MLKEM1024-P384", 63).in_hpke(0x0051),
-    dhkem("DHKEM-X25519", X25519),
-    dhkem("DHKEM-P256", P256),
-    dhkem("DHKEM-P384", P384),
-
-    hybrid("X25519MLKEM768", MlKem768, X25519, Form::TlsLatticeFirst).in_tls(0x11EC),
-    hybrid("SecP256r1MLKEM768", MlKem768, P256, Form::TlsCurveFirst).in_tls(0x11EB),
-    hybrid("SecP384r1MLKEM1024", MlKem1024, P384, Form::TlsCurveFirst).in_tls(0x11ED),
-    hybrid("X25519Kyber512Draft00", Kyber512, X25519, Form::TlsCurveFirst).in_tls(0xFE30).with_status(Status::Legacy),
-    hybrid("X25519Kyber768Draft00", Kyber768, X25519, Form::TlsCurveFirst).in_tls(0x6399).with_status(Status::Legacy),
-
-    composite_signature!("MLDSA65-Ed25519-SHA512", MlDsa65, Ed25519, Sha512, 48),
-    composite_signature!("MLDSA44-Ed25519-SHA512", MlDsa44, Ed25519, Sha512, 39),
-    composite_signature!("MLDSA44-ECDSA-P256-SHA256", MlDsa44, ECDSA_P256, Sha256, 40),
-    composite_signature!("MLDSA65-ECDSA-P256-SHA512", MlDsa65, ECDSA_P256, Sha512, 45),
-    composite_signature!("MLDSA65-ECDSA-P384-SHA512", MlDsa65, ECDSA_P384, Sha512, 46),
-    composite_signature!("MLDSA87-ECDSA-P384-SHA512", MlDsa87, ECDSA_P384, Sha512, 49),
-    ml_dsa!(44, MlDsa44, 17).in_tls(0x0904),
-    ml_dsa!(65, MlDsa65, 18).in_tls(0x0905),
-    ml_dsa!(87, MlDsa87, 19).in_tls(0x0906),
-    classical("Ed25519", Ed25519).with_oid("1.3.101.112").in_tls(0x0807),
-    classical("ECDSA-P256-SHA256", ECDSA_P256)
-        .also(&["ecdsa_secp256r1_sha256"]).with_oid("1.2.840.10045.4.3.2").in_tls(0x0403),
-    classical("ECDSA-P384-SHA384", ECDSA_P384)
-        .also(&["ecdsa_secp384r1_sha384"]).with_oid("1.2.840.10045.4.3.3").in_tls(0x0503),
-    slh_dsa!("SHA2-128s", Sha2, Small128, 20),
-    slh_dsa!("SHA2-128f", Sha2, Fast128, 21),
-    slh_dsa!("SHA2-192s", Sha2, Small192, 22),
-    slh_dsa!("SHA2-192f", Sha2, Fast192, 23),
-    slh_dsa!("SHA2-256s", Sha2, Small256, 24),
-    slh_dsa!("SHA2-256f", Sha2, Fast256, 25),
-    slh_dsa!("SHAKE-128s", Shake, Small128, 26),
-    slh_dsa!("SHAKE-128f", Shake, Fast128, 27),
-    slh_dsa!("SHAKE-192s", Shake, Small192, 28),
-    slh_dsa!("SHAKE-192f", Shake, Fast192, 29),
-    slh_dsa!("SHAKE-256s", Shake, Small256, 30),
-    slh_dsa!("SHAKE-256f", Shake, Fast256, 31),
-    signature("Ed25519-Dilithium2", signature::Scheme::EdDilithium2)
-        .also(&["eddilithium2"]).with_oid("1.3.6.1.4.1.44363.45.9").with_status(Status::Legacy),
-
-    row("X25519", Scheme::Agreement(X25519)).with_oid("1.3.101.110").in_tls(0x001D),
-    row("ECDH-P256", Scheme::Agreement(P256)).with_oid("1.2.840.10045.3.1.7").in_tls(0x0017),
-    row("ECDH-P384", Scheme::Agreement(P384)).with_oid("1.3.132.0.34").in_tls(0x0018),
-];
-
-const fn row(name: &'static str, scheme: Scheme) -> Algorithm {
+    // KEMs.
     Algorithm {
-        name,
-        aliases: &[],
-        status: Status::Standard,
-        oid: None,
-        tls_code_point: None,
-        hpke_id: None,
-        scheme,
-    }
-}
+        name: "X-Wing", aliases: &["MLKEM768-X25519", "XWing"], status: Draft,
+        oid: Some("1.3.6.1.4.1.62253.25722"), tls_code_point: None, hpke_id: Some(0x647A),
+        post_quantum: true, nist_category: Some(3), hybrid: true, recommended: true, provider_default: true,
+        takes_context: false, can_stream: false, tls_only: false, files: Own(Raw),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Kem(&Hybrid(&Lattice(MlKem768), &DhKem(&Ecdh(X25519), Bare), XWing)),
+    },
+    Algorithm {
+        name: "ML-KEM-512", aliases: &["MLKEM512", "id-alg-ml-kem-512"], status: Standard,
+        oid: Some("2.16.840.1.101.3.4.4.1"), tls_code_point: Some(0x0200), hpke_id: Some(0x0040),
+        post_quantum: true, nist_category: Some(1), hybrid: false, recommended: false, provider_default: true,
+        takes_context: false, can_stream: false, tls_only: false, files: Own(SeedOrExpanded),
+        quick: true, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Kem(&Lattice(MlKem512)),
+    },
+    Algorithm {
+        name: "ML-KEM-768", aliases: &["MLKEM768", "id-alg-ml-kem-768"], status: Standard,
+        oid: Some("2.16.840.1.101.3.4.4.2"), tls_code_point: Some(0x0201), hpke_id: Some(0x0041),
+        post_quantum: true, nist_category: Some(3), hybrid: false, recommended: false, provider_default: true,
+        takes_context: false, can_stream: false, tls_only: false, files: Own(SeedOrExpanded),
+        quick: true, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Kem(&Lattice(MlKem768)),
+    },
+    Algorithm {
+        name: "ML-KEM-1024", aliases: &["MLKEM1024", "id-alg-ml-kem-1024"], status: Standard,
+        oid: Some("2.16.840.1.101.3.4.4.3"), tls_code_point: Some(0x0202), hpke_id: Some(0x0042),
+        post_quantum: true, nist_category: Some(5), hybrid: false, recommended: false, provider_default: true,
+        takes_context: false, can_stream: false, tls_only: false, files: Own(SeedOrExpanded),
+        quick: true, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Kem(&Lattice(MlKem1024)),
+    },
+    Algorithm {
+        name: "MLKEM768-X25519-SHA3-256", aliases: &["id-MLKEM768-X25519-SHA3-256"], status: Draft,
+        oid: Some("1.3.6.1.5.5.7.6.58"), tls_code_point: None, hpke_id: Some(0x647A),
+        post_quantum: true, nist_category: Some(3), hybrid: true, recommended: false, provider_default: false,
+        takes_context: false, can_stream: false, tls_only: false, files: Own(Contents::Composite),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Kem(&Hybrid(&Lattice(MlKem768), &DhKem(&Ecdh(X25519), Bare), Labelled(X_WING_LABEL))),
+    },
+    Algorithm {
+        name: "MLKEM768-ECDH-P256-SHA3-256", aliases: &["id-MLKEM768-ECDH-P256-SHA3-256"], status: Draft,
+        oid: Some("1.3.6.1.5.5.7.6.59"), tls_code_point: None, hpke_id: Some(0x0050),
+        post_quantum: true, nist_category: Some(3), hybrid: true, recommended: false, provider_default: false,
+        takes_context: false, can_stream: false, tls_only: false, files: Own(Contents::Composite),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Kem(&Hybrid(&Lattice(MlKem768), &DhKem(&Ecdh(Nist(P256)), Bare), Labelled(b"MLKEM768-P256"))),
+    },
+    Algorithm {
+        name: "MLKEM768-ECDH-P384-SHA3-256", aliases: &["id-MLKEM768-ECDH-P384-SHA3-256"], status: Draft,
+        oid: Some("1.3.6.1.5.5.7.6.60"), tls_code_point: None, hpke_id: None,
+        post_quantum: true, nist_category: Some(3), hybrid: true, recommended: false, provider_default: false,
+        takes_context: false, can_stream: false, tls_only: false, files: Own(Contents::Composite),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Kem(&Hybrid(&Lattice(MlKem768), &DhKem(&Ecdh(Nist(P384)), Bare), Labelled(b"MLKEM768-P384"))),
+    },
+    Algorithm {
+        name: "MLKEM1024-ECDH-P384-SHA3-256", aliases: &["id-MLKEM1024-ECDH-P384-SHA3-256"], status: Draft,
+        oid: Some("1.3.6.1.5.5.7.6.63"), tls_code_point: None, hpke_id: Some(0x0051),
+        post_quantum: true, nist_category: Some(5), hybrid: true, recommended: false, provider_default: false,
+        takes_context: false, can_stream: false, tls_only: false, files: Own(Contents::Composite),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Kem(&Hybrid(&Lattice(MlKem1024), &DhKem(&Ecdh(Nist(P384)), Bare), Labelled(b"MLKEM1024-P384"))),
+    },
+    Algorithm {
+        name: "DHKEM-X25519", aliases: &[], status: Standard,
+        oid: None, tls_code_point: None, hpke_id: Some(0x0020),
+        post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
+        takes_context: false, can_stream: false, tls_only: false, files: Curve(X25519),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Kem(&DhKem(&Ecdh(X25519), Hpke { id: 0x0020, hash: Sha256 })),
+    },
+    Algorithm {
+        name: "DHKEM-P256", aliases: &[], status: Standard,
+        oid: None, tls_code_point: None, hpke_id: Some(0x0010),
+        post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
+        takes_context: false, can_stream: false, tls_only: false, files: Curve(Nist(P256)),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Kem(&DhKem(&Ecdh(Nist(P256)), Hpke { id: 0x0010, hash: Sha256 })),
+    },
+    Algorithm {
+        name: "DHKEM-P384", aliases: &[], status: Standard,
+        oid: None, tls_code_point: None, hpke_id: Some(0x0011),
+        post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
+        takes_context: false, can_stream: false, tls_only: false, files: Curve(Nist(P384)),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Kem(&DhKem(&Ecdh(Nist(P384)), Hpke { id: 0x0011, hash: Sha384 })),
+    },
 
-const fn kem(name: &'static str, scheme: kem::Scheme) -> Algorithm {
-    row(name, Scheme::Kem(scheme))
-}
+    // KEMs for TLS alone.
+    Algorithm {
+        name: "X25519MLKEM768", aliases: &[], status: Standard,
+        oid: None, tls_code_point: Some(0x11EC), hpke_id: None,
+        post_quantum: true, nist_category: Some(3), hybrid: true, recommended: true, provider_default: true,
+        takes_context: false, can_stream: false, tls_only: true, files: Never,
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Kem(&Hybrid(&Lattice(MlKem768), &DhKem(&Ecdh(X25519), Bare), TlsPostQuantumFirst)),
+    },
+    Algorithm {
+        name: "SecP256r1MLKEM768", aliases: &[], status: Standard,
+        oid: None, tls_code_point: Some(0x11EB), hpke_id: None,
+        post_quantum: true, nist_category: Some(3), hybrid: true, recommended: true, provider_default: true,
+        takes_context: false, can_stream: false, tls_only: true, files: Never,
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Kem(&Hybrid(&Lattice(MlKem768), &DhKem(&Ecdh(Nist(P256)), Bare), TlsClassicalFirst)),
+    },
+    Algorithm {
+        name: "SecP384r1MLKEM1024", aliases: &[], status: Standard,
+        oid: None, tls_code_point: Some(0x11ED), hpke_id: None,
+        post_quantum: true, nist_category: Some(5), hybrid: true, recommended: true, provider_default: true,
+        takes_context: false, can_stream: false, tls_only: true, files: Never,
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Kem(&Hybrid(&Lattice(MlKem1024), &DhKem(&Ecdh(Nist(P384)), Bare), TlsClassicalFirst)),
+    },
+    Algorithm {
+        name: "X25519Kyber512Draft00", aliases: &[], status: Legacy,
+        oid: None, tls_code_point: Some(0xFE30), hpke_id: None,
+        post_quantum: true, nist_category: Some(1), hybrid: true, recommended: false, provider_default: false,
+        takes_context: false, can_stream: false, tls_only: true, files: Never,
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Kem(&Hybrid(&Lattice(Kyber512), &DhKem(&Ecdh(X25519), Bare), TlsClassicalFirst)),
+    },
+    Algorithm {
+        name: "X25519Kyber768Draft00", aliases: &[], status: Legacy,
+        oid: None, tls_code_point: Some(0x6399), hpke_id: None,
+        post_quantum: true, nist_category: Some(3), hybrid: true, recommended: false, provider_default: false,
+        takes_context: false, can_stream: false, tls_only: true, files: Never,
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Kem(&Hybrid(&Lattice(Kyber768), &DhKem(&Ecdh(X25519), Bare), TlsClassicalFirst)),
+    },
 
-const fn dhkem(name: &'static str, curve: Curve) -> Algorithm {
-    kem(name, kem::Scheme::Dh(curve)).in_hpke(kem::dhkem::id(curve))
-}
+    // Signatures.
+    Algorithm {
+        name: "MLDSA65-Ed25519-SHA512", aliases: &["id-MLDSA65-Ed25519-SHA512"], status: Standard,
+        oid: Some("1.3.6.1.5.5.7.6.48"), tls_code_point: None, hpke_id: None,
+        post_quantum: true, nist_category: Some(3), hybrid: true, recommended: true, provider_default: true,
+        takes_context: true, can_stream: true, tls_only: false, files: Own(Contents::Composite),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&Composite {
+            post_quantum: &PureMlDsa(MlDsa65), classical: &Ed25519,
+            prehash: Sha512, label: b"COMPSIG-MLDSA65-Ed25519-SHA512",
+        }),
+    },
+    Algorithm {
+        name: "MLDSA44-Ed25519-SHA512", aliases: &["id-MLDSA44-Ed25519-SHA512"], status: Standard,
+        oid: Some("1.3.6.1.5.5.7.6.39"), tls_code_point: None, hpke_id: None,
+        post_quantum: true, nist_category: Some(2), hybrid: true, recommended: false, provider_default: true,
+        takes_context: true, can_stream: true, tls_only: false, files: Own(Contents::Composite),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&Composite {
+            post_quantum: &PureMlDsa(MlDsa44), classical: &Ed25519,
+            prehash: Sha512, label: b"COMPSIG-MLDSA44-Ed25519-SHA512",
+        }),
+    },
+    Algorithm {
+        name: "MLDSA44-ECDSA-P256-SHA256", aliases: &["id-MLDSA44-ECDSA-P256-SHA256"], status: Standard,
+        oid: Some("1.3.6.1.5.5.7.6.40"), tls_code_point: None, hpke_id: None,
+        post_quantum: true, nist_category: Some(2), hybrid: true, recommended: false, provider_default: true,
+        takes_context: true, can_stream: true, tls_only: false, files: Own(Contents::Composite),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&Composite {
+            post_quantum: &PureMlDsa(MlDsa44), classical: &Ecdsa(P256),
+            prehash: Sha256, label: b"COMPSIG-MLDSA44-ECDSA-P256-SHA256",
+        }),
+    },
+    Algorithm {
+        name: "MLDSA65-ECDSA-P256-SHA512", aliases: &["id-MLDSA65-ECDSA-P256-SHA512"], status: Standard,
+        oid: Some("1.3.6.1.5.5.7.6.45"), tls_code_point: None, hpke_id: None,
+        post_quantum: true, nist_category: Some(3), hybrid: true, recommended: false, provider_default: true,
+        takes_context: true, can_stream: true, tls_only: false, files: Own(Contents::Composite),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&Composite {
+            post_quantum: &PureMlDsa(MlDsa65), classical: &Ecdsa(P256),
+            prehash: Sha512, label: b"COMPSIG-MLDSA65-ECDSA-P256-SHA512",
+        }),
+    },
+    Algorithm {
+        name: "MLDSA65-ECDSA-P384-SHA512", aliases: &["id-MLDSA65-ECDSA-P384-SHA512"], status: Standard,
+        oid: Some("1.3.6.1.5.5.7.6.46"), tls_code_point: None, hpke_id: None,
+        post_quantum: true, nist_category: Some(3), hybrid: true, recommended: false, provider_default: true,
+        takes_context: true, can_stream: true, tls_only: false, files: Own(Contents::Composite),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&Composite {
+            post_quantum: &PureMlDsa(MlDsa65), classical: &Ecdsa(P384),
+            prehash: Sha512, label: b"COMPSIG-MLDSA65-ECDSA-P384-SHA512",
+        }),
+    },
+    Algorithm {
+        name: "MLDSA87-ECDSA-P384-SHA512", aliases: &["id-MLDSA87-ECDSA-P384-SHA512"], status: Standard,
+        oid: Some("1.3.6.1.5.5.7.6.49"), tls_code_point: None, hpke_id: None,
+        post_quantum: true, nist_category: Some(5), hybrid: true, recommended: false, provider_default: true,
+        takes_context: true, can_stream: true, tls_only: false, files: Own(Contents::Composite),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&Composite {
+            post_quantum: &PureMlDsa(MlDsa87), classical: &Ecdsa(P384),
+            prehash: Sha512, label: b"COMPSIG-MLDSA87-ECDSA-P384-SHA512",
+        }),
+    },
+    Algorithm {
+        name: "ML-DSA-44", aliases: &["MLDSA44", "id-ml-dsa-44"], status: Standard,
+        oid: Some("2.16.840.1.101.3.4.3.17"), tls_code_point: Some(0x0904), hpke_id: None,
+        post_quantum: true, nist_category: Some(2), hybrid: false, recommended: false, provider_default: true,
+        takes_context: true, can_stream: true, tls_only: false, files: Own(SeedOrExpanded),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&PureMlDsa(MlDsa44)),
+    },
+    Algorithm {
+        name: "ML-DSA-65", aliases: &["MLDSA65", "id-ml-dsa-65"], status: Standard,
+        oid: Some("2.16.840.1.101.3.4.3.18"), tls_code_point: Some(0x0905), hpke_id: None,
+        post_quantum: true, nist_category: Some(3), hybrid: false, recommended: false, provider_default: true,
+        takes_context: true, can_stream: true, tls_only: false, files: Own(SeedOrExpanded),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&PureMlDsa(MlDsa65)),
+    },
+    Algorithm {
+        name: "ML-DSA-87", aliases: &["MLDSA87", "id-ml-dsa-87"], status: Standard,
+        oid: Some("2.16.840.1.101.3.4.3.19"), tls_code_point: Some(0x0906), hpke_id: None,
+        post_quantum: true, nist_category: Some(5), hybrid: false, recommended: false, provider_default: true,
+        takes_context: true, can_stream: true, tls_only: false, files: Own(SeedOrExpanded),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&PureMlDsa(MlDsa87)),
+    },
+    Algorithm {
+        name: "Ed25519", aliases: &[], status: Standard,
+        oid: Some("1.3.101.112"), tls_code_point: Some(0x0807), hpke_id: None,
+        post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
+        takes_context: false, can_stream: false, tls_only: false, files: Own(Wrapped),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&Ed25519),
+    },
+    Algorithm {
+        name: "ECDSA-P256-SHA256", aliases: &["ecdsa_secp256r1_sha256"], status: Standard,
+        oid: Some("1.2.840.10045.4.3.2"), tls_code_point: Some(0x0403), hpke_id: None,
+        post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
+        takes_context: false, can_stream: true, tls_only: false, files: Curve(Nist(P256)),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&Ecdsa(P256)),
+    },
+    Algorithm {
+        name: "ECDSA-P384-SHA384", aliases: &["ecdsa_secp384r1_sha384"], status: Standard,
+        oid: Some("1.2.840.10045.4.3.3"), tls_code_point: Some(0x0503), hpke_id: None,
+        post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
+        takes_context: false, can_stream: true, tls_only: false, files: Curve(Nist(P384)),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&Ecdsa(P384)),
+    },
+    Algorithm {
+        name: "SLH-DSA-SHA2-128s", aliases: &["id-SLH-DSA-SHA2-128s"], status: Standard,
+        oid: Some("2.16.840.1.101.3.4.3.20"), tls_code_point: None, hpke_id: None,
+        post_quantum: true, nist_category: Some(1), hybrid: false, recommended: false, provider_default: false,
+        takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&PureSlhDsa(SlhDsa(Sha2, Small128))),
+    },
+    Algorithm {
+        name: "SLH-DSA-SHA2-128f", aliases: &["id-SLH-DSA-SHA2-128f"], status: Standard,
+        oid: Some("2.16.840.1.101.3.4.3.21"), tls_code_point: None, hpke_id: None,
+        post_quantum: true, nist_category: Some(1), hybrid: false, recommended: false, provider_default: false,
+        takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&PureSlhDsa(SlhDsa(Sha2, Fast128))),
+    },
+    Algorithm {
+        name: "SLH-DSA-SHA2-192s", aliases: &["id-SLH-DSA-SHA2-192s"], status: Standard,
+        oid: Some("2.16.840.1.101.3.4.3.22"), tls_code_point: None, hpke_id: None,
+        post_quantum: true, nist_category: Some(3), hybrid: false, recommended: false, provider_default: false,
+        takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&PureSlhDsa(SlhDsa(Sha2, Small192))),
+    },
+    Algorithm {
+        name: "SLH-DSA-SHA2-192f", aliases: &["id-SLH-DSA-SHA2-192f"], status: Standard,
+        oid: Some("2.16.840.1.101.3.4.3.23"), tls_code_point: None, hpke_id: None,
+        post_quantum: true, nist_category: Some(3), hybrid: false, recommended: false, provider_default: false,
+        takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&PureSlhDsa(SlhDsa(Sha2, Fast192))),
+    },
+    Algorithm {
+        name: "SLH-DSA-SHA2-256s", aliases: &["id-SLH-DSA-SHA2-256s"], status: Standard,
+        oid: Some("2.16.840.1.101.3.4.3.24"), tls_code_point: None, hpke_id: None,
+        post_quantum: true, nist_category: Some(5), hybrid: false, recommended: false, provider_default: false,
+        takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&PureSlhDsa(SlhDsa(Sha2, Small256))),
+    },
+    Algorithm {
+        name: "SLH-DSA-SHA2-256f", aliases: &["id-SLH-DSA-SHA2-256f"], status: Standard,
+        oid: Some("2.16.840.1.101.3.4.3.25"), tls_code_point: None, hpke_id: None,
+        post_quantum: true, nist_category: Some(5), hybrid: false, recommended: false, provider_default: false,
+        takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&PureSlhDsa(SlhDsa(Sha2, Fast256))),
+    },
+    Algorithm {
+        name: "SLH-DSA-SHAKE-128s", aliases: &["id-SLH-DSA-SHAKE-128s"], status: Standard,
+        oid: Some("2.16.840.1.101.3.4.3.26"), tls_code_point: None, hpke_id: None,
+        post_quantum: true, nist_category: Some(1), hybrid: false, recommended: false, provider_default: false,
+        takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&PureSlhDsa(SlhDsa(Shake, Small128))),
+    },
+    Algorithm {
+        name: "SLH-DSA-SHAKE-128f", aliases: &["id-SLH-DSA-SHAKE-128f"], status: Standard,
+        oid: Some("2.16.840.1.101.3.4.3.27"), tls_code_point: None, hpke_id: None,
+        post_quantum: true, nist_category: Some(1), hybrid: false, recommended: false, provider_default: false,
+        takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&PureSlhDsa(SlhDsa(Shake, Fast128))),
+    },
+    Algorithm {
+        name: "SLH-DSA-SHAKE-192s", aliases: &["id-SLH-DSA-SHAKE-192s"], status: Standard,
+        oid: Some("2.16.840.1.101.3.4.3.28"), tls_code_point: None, hpke_id: None,
+        post_quantum: true, nist_category: Some(3), hybrid: false, recommended: false, provider_default: false,
+        takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&PureSlhDsa(SlhDsa(Shake, Small192))),
+    },
+    Algorithm {
+        name: "SLH-DSA-SHAKE-192f", aliases: &["id-SLH-DSA-SHAKE-192f"], status: Standard,
+        oid: Some("2.16.840.1.101.3.4.3.29"), tls_code_point: None, hpke_id: None,
+        post_quantum: true, nist_category: Some(3), hybrid: false, recommended: false, provider_default: false,
+        takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&PureSlhDsa(SlhDsa(Shake, Fast192))),
+    },
+    Algorithm {
+        name: "SLH-DSA-SHAKE-256s", aliases: &["id-SLH-DSA-SHAKE-256s"], status: Standard,
+        oid: Some("2.16.840.1.101.3.4.3.30"), tls_code_point: None, hpke_id: None,
+        post_quantum: true, nist_category: Some(5), hybrid: false, recommended: false, provider_default: false,
+        takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&PureSlhDsa(SlhDsa(Shake, Small256))),
+    },
+    Algorithm {
+        name: "SLH-DSA-SHAKE-256f", aliases: &["id-SLH-DSA-SHAKE-256f"], status: Standard,
+        oid: Some("2.16.840.1.101.3.4.3.31"), tls_code_point: None, hpke_id: None,
+        post_quantum: true, nist_category: Some(5), hybrid: false, recommended: false, provider_default: false,
+        takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&PureSlhDsa(SlhDsa(Shake, Fast256))),
+    },
+    Algorithm {
+        name: "Ed25519-Dilithium2", aliases: &["eddilithium2"], status: Legacy,
+        oid: Some("1.3.6.1.4.1.44363.45.9"), tls_code_point: None, hpke_id: None,
+        post_quantum: true, nist_category: Some(2), hybrid: true, recommended: false, provider_default: false,
+        takes_context: false, can_stream: false, tls_only: false, files: Own(Contents::Labelled("Ed25519-Dilithium2 PRIVATE KEY")),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&EdDilithium2),
+    },
 
-const fn hybrid(name: &'static str, lattice: LatticeKem, curve: Curve, form: Form) -> Algorithm {
-    let hybrid = Hybrid {
-        lattice,
-        curve,
-        form,
-    };
-    kem(name, kem::Scheme::Hybrid(hybrid))
-}
-
-const fn signature(name: &'static str, scheme: signature::Scheme) -> Algorithm {
-    row(name, Scheme::Signature(scheme))
-}
-
-const fn classical(name: &'static str, scheme: Classical) -> Algorithm {
-    signature(name, signature::Scheme::Classical(scheme))
-}
-
-impl Algorithm {
-    const fn also(mut self, aliases: &'static [&'static str]) -> Self {
-        self.aliases = aliases;
-        self
-    }
-
-    const fn with_oid(mut self, oid: &'static str) -> Self {
-        self.oid = Some(oid);
-        self
-    }
-
-    const fn with_status(mut self, status: Status) -> Self {
-        self.status = status;
-        self
-    }
-
-    const fn in_tls(mut self, code_point: u16) -> Self {
-        self.tls_code_point = Some(code_point);
-        self
-    }
-
-    const fn in_hpke(mut self, id: u16) -> Self {
-        self.hpke_id = Some(id);
-        self
-    }
-}
+    // Key agreement.
+    Algorithm {
+        name: "X25519", aliases: &[], status: Standard,
+        oid: Some("1.3.101.110"), tls_code_point: Some(0x001D), hpke_id: None,
+        post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
+        takes_context: false, can_stream: false, tls_only: false, files: Curve(X25519),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Agreement(&Ecdh(X25519)),
+    },
+    Algorithm {
+        name: "ECDH-P256", aliases: &[], status: Standard,
+        oid: Some("1.2.840.10045.3.1.7"), tls_code_point: Some(0x0017), hpke_id: None,
+        post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
+        takes_context: false, can_stream: false, tls_only: false, files: Curve(Nist(P256)),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Agreement(&Ecdh(Nist(P256))),
+    },
+    Algorithm {
+        name: "ECDH-P384", aliases: &[], status: Standard,
+        oid: Some("1.3.132.0.34"), tls_code_point: Some(0x0018), hpke_id: None,
+        post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
+        takes_context: false, can_stream: false, tls_only: false, files: Curve(Nist(P384)),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Agreement(&Ecdh(Nist(P384))),
+    },
+];

@@ -1,29 +1,156 @@
-//! Room on the stack. An overflow would kill the host process, and cannot be caught.
+//! The one wrapper around every operation. It finds room on the stack, since an overflow would
+//! kill the host process, and afterwards wipes what an operation on a secret has left there.
 
-use super::thread_stack;
+use std::cell::Cell;
 
-/// More than any operation needs, unoptimised builds aside.
-const NEEDED: usize = 512 * 1024;
-const REPLACEMENT: usize = 4 * NEEDED;
+use super::{registers, spare_stack, thread_stack};
 
-/// Runs `operation` here if there is room, and on a larger stack if not.
-pub(crate) fn ensure<T>(operation: impl FnOnce() -> T) -> T {
-    // Inlined, the operation's frame would be reserved before the check.
-    #[inline(never)]
-    fn run<T>(operation: impl FnOnce() -> T) -> T {
-        operation()
+/// Unoptimised code has much larger frames.
+const SCALE: usize = if cfg!(debug_assertions) { 4 } else { 1 };
+/// For a signal handler that interrupts us at our deepest.
+const MARGIN: usize = 16 << 10;
+
+/// How far down the stack an operation reaches in an optimised build, on either engine.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Depth {
+    bytes: usize,
+    wipe: fn(),
+}
+
+impl Depth {
+    /// One call of a cipher or a key derivation function.
+    pub(crate) const CIPHER: Self = Self::kib::<4>();
+    /// Reading or writing a file of keys, with its password function.
+    pub(crate) const FILE: Self = Self::kib::<64>();
+    /// Attribute-based encryption.
+    pub(crate) const ABE: Self = Self::kib::<128>();
+    /// A parser that recurses, at its limit of nesting.
+    pub(crate) const PARSER: Self = Self::kib::<256>();
+
+    pub(crate) const fn kib<const KIB: usize>() -> Self {
+        const { assert!(4 * SCALE * (KIB << 10) <= spare_stack::LEN) };
+        Self {
+            bytes: SCALE * (KIB << 10),
+            wipe: wipe::<KIB>,
+        }
     }
-    if has_room() {
-        run(operation)
-    } else {
-        stacker::grow(REPLACEMENT, || run(operation))
+
+    /// Twice the figure, so that a compiler that needs more costs us a wipe and not a crash.
+    fn room(self) -> usize {
+        2 * self.bytes + MARGIN
+    }
+
+    #[cfg(test)]
+    pub(crate) fn bytes(self) -> usize {
+        self.bytes
     }
 }
 
-/// `stacker` measures down to the end of the thread's stack. From a coroutine's stack, mapped
-/// higher up, that distance looks like room; but it is then more than the whole stack's size.
-fn has_room() -> bool {
-    thread_local!(static SIZE: usize = thread_stack::size());
-    stacker::remaining_stack()
-        .is_some_and(|left| (NEEDED..=SIZE.with(|size| *size)).contains(&left))
+/// Runs an operation on public data: here if there is room, and on the spare stack if not.
+pub(crate) fn with_room<T>(depth: Depth, operation: impl FnOnce() -> T) -> T {
+    if has_room(depth) {
+        return in_own_frame(operation);
+    }
+    let (mut operation, mut result) = (Some(operation), None);
+    spare_stack::run(&mut |bounds| {
+        let _restore = Restore(BOUNDS.replace(Some((bounds.start, bounds.end))));
+        result = operation.take().map(in_own_frame);
+    });
+    result.expect("the spare stack runs its operation")
+}
+
+/// Like [`with_room`], for an operation on a secret. Its result must keep secrets on the heap.
+pub(crate) fn wiped<T>(depth: Depth, operation: impl FnOnce() -> T) -> T {
+    with_room(depth, || {
+        let _wipe = Wipe(depth);
+        in_own_frame(operation)
+    })
+}
+
+/// [`wiped`] for files.
+pub(crate) fn ensure<T>(operation: impl FnOnce() -> T) -> T {
+    wiped(Depth::FILE, operation)
+}
+
+/// Inlined, the operation's frame would be reserved before the check, and lie above the wipe.
+#[inline(never)]
+fn in_own_frame<T>(operation: impl FnOnce() -> T) -> T {
+    operation()
+}
+
+thread_local! {
+    /// The stack that we know: the spare one while we are on it, and otherwise the thread's.
+    static BOUNDS: Cell<Option<(usize, usize)>> = const { Cell::new(None) };
+}
+
+/// A coroutine's stack lies outside the bounds, and so never has room.
+fn has_room(depth: Depth) -> bool {
+    let (start, end) = BOUNDS.get().unwrap_or_else(|| {
+        let bounds = thread_stack::bounds();
+        BOUNDS.set(Some((bounds.start, bounds.end)));
+        (bounds.start, bounds.end)
+    });
+    (start + depth.room()..end).contains(&psm::stack_pointer().addr())
+}
+
+struct Restore(Option<(usize, usize)>);
+
+impl Drop for Restore {
+    fn drop(&mut self) {
+        BOUNDS.set(self.0);
+    }
+}
+
+/// Wipes when dropped, so a panic does too.
+struct Wipe(Depth);
+
+impl Drop for Wipe {
+    #[inline(always)]
+    fn drop(&mut self) {
+        registers::clear();
+        (self.0.wipe)();
+    }
+}
+
+/// What `zeroize::zeroize_stack` does, whose size cannot be computed from a constant parameter.
+#[inline(never)]
+fn wipe<const KIB: usize>() {
+    let zeros = [[[0u8; 1 << 10]; KIB]; SCALE];
+    zeroize::optimization_barrier(&zeros);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn on_a_small_thread(test: fn()) {
+        let thread = std::thread::Builder::new().stack_size(64 << 10);
+        thread.spawn(test).unwrap().join().unwrap();
+    }
+
+    fn position() -> usize {
+        wiped(Depth::FILE, || psm::stack_pointer().addr())
+    }
+
+    #[test]
+    fn a_small_thread_keeps_one_spare_stack_for_every_call_and_level() {
+        on_a_small_thread(|| {
+            let first = position();
+            assert!(!thread_stack::bounds().contains(&first));
+            // This would take the place of a stack that had been unmapped.
+            let _neighbour = std::hint::black_box(Vec::<u8>::with_capacity(spare_stack::LEN));
+            assert_eq!(position(), first);
+            assert!(first.abs_diff(wiped(Depth::FILE, position)) < MARGIN);
+        });
+    }
+
+    #[test]
+    fn a_panic_comes_back_from_the_spare_stack() {
+        on_a_small_thread(|| {
+            let first = position();
+            let fail = || wiped(Depth::FILE, || std::panic::resume_unwind(Box::new(())));
+            assert!(std::panic::catch_unwind(fail).is_err());
+            assert_eq!(position(), first);
+        });
+    }
 }

@@ -3,10 +3,9 @@ use crate::testing::vectors;
 use crate::{DecapsulationKey, ErrorKind, PrivateKey, PublicKey};
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn every_pkix_form_is_read_and_the_seed_form_is_written() {
-    let Some(files) = vectors("pkix/lamps_examples") else {
-        return;
-    };
+    let files = vectors("pkix/lamps_examples");
     for name in [
         "ML-KEM-512",
         "ML-KEM-768",
@@ -49,10 +48,9 @@ fn every_pkix_form_is_read_and_the_seed_form_is_written() {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn the_inconsistent_pkix_keys_are_refused() {
-    let Some(files) = vectors("pkix/lamps_examples") else {
-        return;
-    };
+    let files = vectors("pkix/lamps_examples");
     let bad: Vec<_> = files
         .as_object()
         .unwrap()
@@ -71,10 +69,9 @@ fn the_inconsistent_pkix_keys_are_refused() {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn x_wing_files() {
-    let Some(files) = vectors("xwing/xwing_pem") else {
-        return;
-    };
+    let files = vectors("xwing/xwing_pem");
     let key = DecapsulationKey::parse(text(&files["pkcs8"]).as_bytes(), None).unwrap();
     assert_eq!(
         key.to_pem().unwrap().trim_ascii(),

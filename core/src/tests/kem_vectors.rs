@@ -3,10 +3,9 @@ use crate::testing::{Replay, cases, unhex, vectors};
 use crate::{AgreementKey, AgreementPublicKey, DecapsulationKey, EncapsulationKey, PrivateKey};
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn nist_ml_kem_key_generation() {
-    let Some(file) = vectors("nist/mlkem_keygen") else {
-        return;
-    };
+    let file = vectors("nist/mlkem_keygen");
     for case in cases(&file) {
         let seed = [unhex(&case["d"]), unhex(&case["z"])].concat();
         let key = PrivateKey::from_raw(algorithm(text(&case["parameterSet"])), &seed).unwrap();
@@ -16,10 +15,9 @@ fn nist_ml_kem_key_generation() {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn nist_ml_kem_encapsulation_and_decapsulation() {
-    let Some(file) = vectors("nist/mlkem_encap_decap") else {
-        return;
-    };
+    let file = vectors("nist/mlkem_encap_decap");
     for case in cases(&file) {
         let name = text(&case["parameterSet"]);
         let secret = if case["function"] == "encapsulation" {
@@ -41,10 +39,9 @@ fn nist_ml_kem_encapsulation_and_decapsulation() {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn x_wing() {
-    let Some(file) = vectors("xwing/xwing") else {
-        return;
-    };
+    let file = vectors("xwing/xwing");
     for case in cases(&file) {
         let key = DecapsulationKey::from_raw("X-Wing", &unhex(&case["sk"])).unwrap();
         assert_eq!(key.public_key().as_raw(), unhex(&case["pk"]));
@@ -59,10 +56,9 @@ fn x_wing() {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn composite_kems() {
-    let Some(file) = vectors("composite/composite_kem") else {
-        return;
-    };
+    let file = vectors("composite/composite_kem");
     for case in cases(&file["tests"]) {
         let key = DecapsulationKey::from_raw(text(&case["tcId"]), &unbase64(&case["dk"])).unwrap();
         assert_eq!(key.public_key().as_raw(), unbase64(&case["ek"]));
@@ -85,10 +81,9 @@ fn composite_kems() {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn dhkem_of_rfc_9180() {
-    let Some(file) = vectors("hpke/hpke_rfc9180") else {
-        return;
-    };
+    let file = vectors("hpke/hpke_rfc9180");
     // Modes 2 and 3 authenticate the sender, with another KEM.
     for case in cases(&file).iter().filter(|case| case["mode"] == 0) {
         let name = if case["kem_id"] == 0x20 {
@@ -108,9 +103,10 @@ fn dhkem_of_rfc_9180() {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn kyber_hybrids_of_circl() {
     for path in ["circl/x25519kyber512draft00", "circl/x25519kyber768draft00"] {
-        let Some(file) = vectors(path) else { return };
+        let file = vectors(path);
         let key_of = |case: &serde_json::Value| {
             let drawn = [unhex(&case["kyberSeed"]), unhex(&case["x25519Private"])].concat();
             let key =
@@ -154,10 +150,9 @@ fn kyber_hybrids_of_circl() {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn x25519_of_rfc_7748() {
-    let Some(file) = vectors("rfc/x25519") else {
-        return;
-    };
+    let file = vectors("rfc/x25519");
     for case in cases(&file) {
         let key = AgreementKey::from_raw("X25519", &unhex(&case["scalar"])).unwrap();
         let peer = AgreementPublicKey::from_raw("X25519", &unhex(&case["input"])).unwrap();
@@ -166,10 +161,9 @@ fn x25519_of_rfc_7748() {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn nist_ecdh() {
-    let Some(file) = vectors("nist/ecdh") else {
-        return;
-    };
+    let file = vectors("nist/ecdh");
     for case in cases(&file) {
         let name = format!("ECDH-{}", text(&case["curve"]).replace('-', ""));
         let point = |x: &str, y: &str| [vec![4], unhex(&case[x]), unhex(&case[y])].concat();

@@ -4,17 +4,17 @@ mod file_vectors;
 mod kem_vectors;
 mod key_files;
 mod registry;
+mod room;
 #[cfg(target_arch = "x86_64")]
 mod secrets;
 mod signature_vectors;
+mod stack;
 mod strictness;
 
 use base64ct::{Base64, Encoding};
 use serde_json::Value;
 
-use crate::parameters::{SlhDsa, SlhSize};
-use crate::registry::Scheme;
-use crate::{Algorithm, ErrorKind, Result, signature};
+use crate::{Algorithm, ErrorKind, Result};
 
 /// Only AWS-LC can check an ML-DSA key that has no seed.
 const READS_SEEDLESS_ML_DSA: bool = cfg!(feature = "aws-lc");
@@ -33,14 +33,10 @@ fn unbase64(value: &Value) -> Vec<u8> {
 
 /// Every algorithm but the SLH-DSA sets that take seconds to sign, which the vectors cover.
 fn quick_algorithms() -> impl Iterator<Item = &'static Algorithm> {
+    let is_slow = |name: &str| name.starts_with("SLH-DSA") && !name.ends_with("128f");
     Algorithm::all()
         .iter()
-        .filter(|algorithm| match algorithm.scheme {
-            Scheme::Signature(signature::Scheme::SlhDsa(SlhDsa(_, size))) => {
-                size == SlhSize::Fast128
-            }
-            _ => true,
-        })
+        .filter(move |row| !is_slow(row.name()))
 }
 
 #[track_caller]

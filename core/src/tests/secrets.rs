@@ -1,15 +1,13 @@
 //! Our own handling of secrets. A slow test runs these under valgrind, where a branch or an
 //! address that depends on a marked value is an error.
 
-use subtle::ConstantTimeEq;
-
-use crate::kem::dhkem;
-use crate::parameters::MlDsa;
-use crate::registry::Scheme;
-use crate::signature::ml_dsa;
+use crate::SecretBytes;
+use crate::parameters::{MlDsa, Sha2};
+use crate::scheme::kem::diffie_hellman::Derivation;
+use crate::scheme::kem::hybrid::Form;
+use crate::scheme::signature::ml_dsa;
 use crate::sys::memcheck::{mark_public, mark_secret};
 use crate::testing::Seeded;
-use crate::{Algorithm, SecretBytes, kem};
 
 /// `compute` gives the same bytes whether or not its input is marked.
 fn check(len: usize, compute: impl Fn(&[u8]) -> SecretBytes) {
@@ -23,27 +21,32 @@ fn check(len: usize, compute: impl Fn(&[u8]) -> SecretBytes) {
 
 #[test]
 fn combiners() {
-    for row in Algorithm::all() {
-        match row.scheme {
-            Scheme::Kem(kem::Scheme::Hybrid(hybrid)) => {
-                check(64, |both| {
-                    hybrid.combine(&both[..32], &both[32..], b"share", b"key")
-                });
-            }
-            Scheme::Kem(kem::Scheme::Dh(curve)) => {
-                check(32, |agreed| {
-                    dhkem::derive(curve, agreed, b"share", b"key").unwrap()
-                });
-            }
-            _ => {}
-        }
+    for form in [
+        Form::XWing,
+        Form::Labelled(b"label"),
+        Form::TlsPostQuantumFirst,
+        Form::TlsClassicalFirst,
+    ] {
+        check(64, |both| {
+            form.combine(&both[..32], &both[32..], b"share", b"key")
+        });
+    }
+    for hash in [Sha2::Sha256, Sha2::Sha384] {
+        let derivation = Derivation::Hpke { id: 1, hash };
+        check(32, |agreed| {
+            derivation
+                .derive(agreed.to_vec().into(), b"share", b"key")
+                .unwrap()
+        });
     }
 }
 
 #[test]
 fn comparison() {
+    let secret = |bytes: &[u8]| SecretBytes::from(bytes.to_vec());
     check(64, |both| {
-        vec![both[..32].ct_eq(&both[32..]).unwrap_u8()].into()
+        let verdicts = [&both[..32], &both[32..]].map(|other| secret(&both[..32]) == secret(other));
+        secret(&verdicts.map(u8::from))
     });
 }
 

@@ -1,23 +1,39 @@
 use super::{READS_SEEDLESS_ML_DSA, algorithm, assert_refused, text, unbase64};
 use crate::engine::hash::{self, Shake256};
 use crate::engine::{external_mu, slh_dsa};
-use crate::parameters::{MlDsa, Sha2};
-use crate::registry::Scheme;
+use crate::parameters::{MlDsa, Sha2, SlhDsa, SlhHash, SlhSize};
 use crate::testing::{Replay, cases, unhex, vectors};
-use crate::{ErrorKind, PrivateKey, SigningKey, VerifyingKey, ecdsa, signature};
+use crate::{ErrorKind, PrivateKey, SigningKey, VerifyingKey, ecdsa};
 
 fn ml_dsa_set(case: &serde_json::Value) -> MlDsa {
-    match algorithm(text(&case["parameterSet"])).scheme {
-        Scheme::Signature(signature::Scheme::MlDsa(set)) => set,
-        _ => panic!("not ML-DSA"),
+    match text(&case["parameterSet"]) {
+        "ML-DSA-44" => MlDsa::MlDsa44,
+        "ML-DSA-65" => MlDsa::MlDsa65,
+        _ => MlDsa::MlDsa87,
     }
 }
 
-#[test]
-fn nist_ml_dsa_key_generation() {
-    let Some(file) = vectors("nist/mldsa_keygen") else {
-        return;
+fn slh_dsa_set(name: &str) -> SlhDsa {
+    let hash = if name.contains("SHA2") {
+        SlhHash::Sha2
+    } else {
+        SlhHash::Shake
     };
+    let size = match &name[name.len() - 4..] {
+        "128s" => SlhSize::Small128,
+        "128f" => SlhSize::Fast128,
+        "192s" => SlhSize::Small192,
+        "192f" => SlhSize::Fast192,
+        "256s" => SlhSize::Small256,
+        _ => SlhSize::Fast256,
+    };
+    SlhDsa(hash, size)
+}
+
+#[test]
+#[ignore = "needs the public vectors"]
+fn nist_ml_dsa_key_generation() {
+    let file = vectors("nist/mldsa_keygen");
     for case in cases(&file) {
         let algorithm = algorithm(text(&case["parameterSet"]));
         let key = PrivateKey::from_raw(algorithm, &unhex(&case["seed"])).unwrap();
@@ -36,10 +52,9 @@ fn nist_ml_dsa_key_generation() {
 // NIST's signatures have no context prefix, so only the engine that takes mu can meet them. The
 // differential test ties that engine to the other two.
 #[test]
+#[ignore = "needs the public vectors"]
 fn nist_ml_dsa_signing() {
-    let Some(file) = vectors("nist/mldsa_sign") else {
-        return;
-    };
+    let file = vectors("nist/mldsa_sign");
     for case in cases(&file) {
         let expanded = unhex(&case["sk"]);
         let mu = Shake256::of(&[&expanded[64..128], &unhex(&case["message"])]).finish(64);
@@ -53,10 +68,9 @@ fn nist_ml_dsa_signing() {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn nist_ml_dsa_verification() {
-    let Some(file) = vectors("nist/mldsa_verify") else {
-        return;
-    };
+    let file = vectors("nist/mldsa_verify");
     for case in cases(&file) {
         let public = unhex(&case["pk"]);
         let tr = Shake256::of(&[&public]).finish(64);
@@ -70,10 +84,9 @@ fn nist_ml_dsa_verification() {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn composite_signatures() {
-    let Some(file) = vectors("composite/composite_sigs") else {
-        return;
-    };
+    let file = vectors("composite/composite_sigs");
     let (message, context) = (unbase64(&file["m"]), unbase64(&file["ctx"]));
     for case in cases(&file["tests"]) {
         let name = text(&case["tcId"]).strip_prefix("id-").unwrap();
@@ -101,10 +114,9 @@ fn composite_signatures() {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn ed25519() {
-    let Some(file) = vectors("rfc/ed25519") else {
-        return;
-    };
+    let file = vectors("rfc/ed25519");
     for case in cases(&file) {
         let key = SigningKey::from_raw("Ed25519", &unhex(&case["seed"])).unwrap();
         let (message, signature) = (unhex(&case["msg"]), unhex(&case["sig"]));
@@ -115,10 +127,9 @@ fn ed25519() {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn nist_ecdsa_verification() {
-    let Some(file) = vectors("nist/ecdsa_verify") else {
-        return;
-    };
+    let file = vectors("nist/ecdsa_verify");
     for case in cases(&file) {
         let (name, usual_hash) = match text(&case["curve"]) {
             "P-256" => ("ECDSA-P256-SHA256", Sha2::Sha256),
@@ -147,10 +158,9 @@ fn nist_ecdsa_verification() {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn nist_slh_dsa_key_generation() {
-    let Some(file) = vectors("slhdsa/keygen") else {
-        return;
-    };
+    let file = vectors("slhdsa/keygen");
     for case in cases(&file) {
         let seeds = ["skSeed", "skPrf", "pkSeed"]
             .map(|field| unhex(&case[field]))
@@ -164,15 +174,12 @@ fn nist_slh_dsa_key_generation() {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn slh_dsa_deterministic_signatures() {
-    let Some(file) = vectors("slhdsa/sign_deterministic") else {
-        return;
-    };
+    let file = vectors("slhdsa/sign_deterministic");
     for case in cases(&file) {
         let key = VerifyingKey::from_raw(text(&case["parameterSet"]), &unhex(&case["pk"])).unwrap();
-        let Scheme::Signature(signature::Scheme::SlhDsa(set)) = key.algorithm().scheme else {
-            panic!("not SLH-DSA");
-        };
+        let set = slh_dsa_set(key.algorithm().name());
         let (message, context) = (unhex(&case["message"]), unhex(&case["context"]));
         // The deterministic variant hedges with the public seed.
         let hedge = &key.as_raw()[..set.n()];
@@ -185,11 +192,10 @@ fn slh_dsa_deterministic_signatures() {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn ed25519_dilithium2_of_circl() {
     const NAME: &str = "Ed25519-Dilithium2";
-    let Some(file) = vectors("circl/eddilithium2") else {
-        return;
-    };
+    let file = vectors("circl/eddilithium2");
     for case in cases(&file["sign"]) {
         let public = VerifyingKey::from_raw(NAME, &unhex(&case["pk"])).unwrap();
         let message = unhex(&case["msg"]);

@@ -44,10 +44,9 @@ fn encoded_matrix<T: Element>(rows: &[[T; 2]; 3]) -> Vec<u8> {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn primitives() {
-    let Some(file) = vectors("abe/cases") else {
-        return;
-    };
+    let file = vectors("abe/cases");
     let known = &file["vectors"];
     assert_eq!(encoded(&G1::generator()), unhex(&known["g1"]));
     assert_eq!(encoded(&G2::generator()), unhex(&known["g2"]));
@@ -89,10 +88,9 @@ fn primitives() {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn authorities_are_reproduced() {
-    let Some(file) = vectors("abe/cases") else {
-        return;
-    };
+    let file = vectors("abe/cases");
     for case in cases(&file["authorities"]) {
         let (public_bytes, master_bytes) = (unhex(&case["public_key"]), unhex(&case["secret_key"]));
         let (public, master) = setup_with(&mut seed(case).unwrap()).unwrap();
@@ -107,10 +105,9 @@ fn authorities_are_reproduced() {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn keys_are_reproduced() {
-    let Some(file) = vectors("abe/cases") else {
-        return;
-    };
+    let file = vectors("abe/cases");
     for case in cases(&file["keys"]) {
         let bytes = unhex(&case["key"]);
         let written = AttributeKey::from_bytes(&bytes).unwrap().to_bytes();
@@ -133,10 +130,9 @@ fn keys_are_reproduced() {
 
 /// One key encrypts them all, so the first come without tables and the later ones with.
 #[test]
+#[ignore = "needs the public vectors"]
 fn ciphertexts_are_reproduced() {
-    let Some(file) = vectors("abe/cases") else {
-        return;
-    };
+    let file = vectors("abe/cases");
     let authority = find(&file["authorities"], &"main".into());
     let public = PublicKey::from_bytes(&unhex(&authority["public_key"])).unwrap();
     let mut reproduced = 0;
@@ -157,10 +153,9 @@ fn ciphertexts_are_reproduced() {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn ciphertexts_open_for_exactly_the_listed_keys() {
-    let Some(file) = vectors("abe/cases") else {
-        return;
-    };
+    let file = vectors("abe/cases");
     for holder in cases(&file["keys"]) {
         let key = AttributeKey::from_bytes(&unhex(&holder["key"])).unwrap();
         for case in cases(&file["ciphertexts"]) {
@@ -199,10 +194,9 @@ fn ciphertexts_open_for_exactly_the_listed_keys() {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn policies() {
-    let Some(file) = vectors("abe/cases") else {
-        return;
-    };
+    let file = vectors("abe/cases");
     for case in cases(&file["policies"]) {
         let policy = Policy::parse(text(&case["text"])).unwrap();
         let mut writer = Writer::new(policy.formula().encoded_len());
@@ -225,10 +219,9 @@ fn policies() {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn malformed_inputs_are_refused() {
-    let Some(file) = vectors("abe/cases") else {
-        return;
-    };
+    let file = vectors("abe/cases");
     for case in cases(&file["malformed"])
         .iter()
         .filter(|case| case["expect"] == "reject")

@@ -5,59 +5,42 @@ use der::{Decode, Tag, TagNumber, Tagged};
 use pkcs8::PrivateKeyInfoRef;
 use subtle::ConstantTimeEq;
 
-use super::{ec_private_key, identifier, malformed, secret_der, spki};
+use super::{identifier, malformed, secret_der, spki};
 use crate::engine::FAULT;
 use crate::parameters::{Curve, NistCurve};
-use crate::registry::Scheme;
-use crate::signature::classical::Classical;
-use crate::{Algorithm, Error, Kind, PrivateKey, Result, SecretBytes, kem, signature};
+use crate::registry::{Contents, Files};
+use crate::scheme::ec_private_key;
+use crate::{Algorithm, Error, Kind, PrivateKey, Result, SecretBytes};
 
 const SEED_TAG: Tag = Tag::ContextSpecific {
     constructed: false,
     number: TagNumber(0),
 };
 
-/// What the `privateKey` field holds.
-enum Contents {
-    Raw,
-    RawInOctetString,
-    /// The seed, the expanded key, or both.
-    Lattice,
-    EcPrivateKey(NistCurve),
-}
-
-fn contents(algorithm: &Algorithm) -> Contents {
-    use signature::Scheme::{Classical as Alone, EdDilithium2, MlDsa};
-    match (identifier::bare_curve(algorithm), algorithm.scheme) {
-        (Some(Curve::Nist(curve)), _) => Contents::EcPrivateKey(curve),
-        (Some(Curve::X25519), _)
-        | (_, Scheme::Signature(Alone(Classical::Ed25519) | EdDilithium2)) => {
-            Contents::RawInOctetString
-        }
-        (_, Scheme::Kem(kem::Scheme::MlKem(_)) | Scheme::Signature(MlDsa(_))) => Contents::Lattice,
-        _ => Contents::Raw,
-    }
-}
-
 pub(crate) fn pem_label(algorithm: &Algorithm) -> &'static str {
-    match algorithm.scheme {
-        // CIRCL reads no other.
-        Scheme::Signature(signature::Scheme::EdDilithium2) => "Ed25519-Dilithium2 PRIVATE KEY",
-        _ => "PRIVATE KEY",
+    if let Files::Own(Contents::Labelled(label)) = algorithm.files {
+        label
+    } else {
+        "PRIVATE KEY"
     }
 }
 
 pub(crate) fn encode(key: &PrivateKey) -> Result<SecretBytes> {
     let identifier = identifier::encode(key.algorithm())?;
     let tagged = |tag, bytes: &[u8]| secret_der(&AnyRef::new(tag, bytes).or(Err(FAULT))?);
-    let contents = match (contents(key.algorithm()), key.raw()?) {
-        (Contents::Raw, Some(raw)) => raw,
-        (Contents::RawInOctetString, Some(raw)) => tagged(Tag::OctetString, &raw)?,
-        (Contents::Lattice, Some(seed)) => tagged(SEED_TAG, &seed)?,
-        (Contents::EcPrivateKey(_), Some(scalar)) => {
-            ec_private_key::encode_with_point(&scalar, key.public_key().as_raw())?
+    let contents = match key.algorithm().files {
+        Files::Never => return Err(FAULT),
+        Files::Own(Contents::Raw | Contents::Composite) => key.to_raw()?,
+        Files::Own(Contents::Wrapped | Contents::Labelled(_)) | Files::Curve(Curve::X25519) => {
+            tagged(Tag::OctetString, &key.to_raw()?)?
         }
-        (_, None) => tagged(Tag::OctetString, &key.to_expanded()?)?,
+        Files::Own(Contents::SeedOrExpanded) => match key.raw()? {
+            Some(seed) => tagged(SEED_TAG, &seed)?,
+            None => tagged(Tag::OctetString, &key.to_expanded()?)?,
+        },
+        Files::Curve(Curve::Nist(_)) => {
+            ec_private_key::encode_with_point(&key.to_raw()?, key.public_key().as_raw())?
+        }
     };
     let contents = OctetStringRef::new(&contents).or(Err(FAULT))?;
     secret_der(&PrivateKeyInfoRef::new(identifier, contents))
@@ -67,15 +50,16 @@ pub(super) fn decode(der: &[u8], kind: Option<Kind>) -> Result<PrivateKey> {
     let info = PrivateKeyInfoRef::from_der(der).map_err(|_| malformed("private key"))?;
     let algorithm = identifier::decode(&info.algorithm, kind)?;
     let bytes = info.private_key.as_bytes();
-    let key = match contents(algorithm) {
-        Contents::Raw if algorithm.is_hybrid() => PrivateKey::from_file_contents(algorithm, bytes)?,
-        Contents::Raw => PrivateKey::from_raw(algorithm, bytes)?,
-        Contents::RawInOctetString => {
+    let key = match algorithm.files {
+        Files::Never => return Err(FAULT),
+        Files::Own(Contents::Raw) => PrivateKey::from_raw(algorithm, bytes)?,
+        Files::Own(Contents::Composite) => PrivateKey::from_file_contents(algorithm, bytes)?,
+        Files::Own(Contents::Wrapped | Contents::Labelled(_)) | Files::Curve(Curve::X25519) => {
             let raw = <&OctetStringRef>::from_der(bytes).map_err(|_| malformed("private key"))?;
             PrivateKey::from_raw(algorithm, raw.as_bytes())?
         }
-        Contents::Lattice => decode_lattice(algorithm, bytes)?,
-        Contents::EcPrivateKey(curve) => decode_ec(bytes, Some(curve), kind)?,
+        Files::Own(Contents::SeedOrExpanded) => decode_lattice(algorithm, bytes)?,
+        Files::Curve(Curve::Nist(curve)) => decode_ec(bytes, Some(curve), kind)?,
     };
     match info.public_key {
         Some(stored) if spki::raw_key(algorithm, stored)? != key.public_key().as_raw() => {

@@ -7,6 +7,7 @@ use spki::SubjectPublicKeyInfoRef;
 use super::{identifier, malformed};
 use crate::engine::{FAULT, nist_curves};
 use crate::parameters::Curve;
+use crate::registry::Files;
 use crate::{Algorithm, ErrorKind, Kind, PublicKey, Result};
 
 pub(crate) fn encode(key: &PublicKey) -> Result<Vec<u8>> {
@@ -26,12 +27,11 @@ pub(super) fn decode(der: &[u8], kind: Option<Kind>) -> Result<PublicKey> {
 /// The raw form of a public key in a file, where a point may be compressed.
 pub(super) fn raw_key(algorithm: &Algorithm, bits: BitStringRef<'_>) -> Result<Vec<u8>> {
     let bytes = bits.as_bytes().ok_or_else(|| malformed("public key"))?;
-    match identifier::bare_curve(algorithm) {
-        Some(Curve::Nist(curve)) => nist_curves::decompress(curve, bytes).ok_or_else(|| {
-            ErrorKind::InvalidKey.with("the public key is not a point on its curve")
-        }),
-        _ => Ok(bytes.to_vec()),
-    }
+    let Files::Curve(Curve::Nist(curve)) = algorithm.files else {
+        return Ok(bytes.to_vec());
+    };
+    nist_curves::decompress(curve, bytes)
+        .ok_or_else(|| ErrorKind::InvalidKey.with("the public key is not a point on its curve"))
 }
 
 /// The SPKI inside the signed part of a certificate.

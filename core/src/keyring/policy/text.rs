@@ -8,12 +8,12 @@ use toml_parser::lexer::TokenKind;
 
 use super::rules::Rules;
 use crate::error::quoted;
-use crate::sys::stack;
+use crate::sys::stack::{self, Depth};
 use crate::{Algorithm, Error, ErrorKind, Kind, Result};
 
 pub(super) fn read(text: &[u8]) -> Result<Rules> {
     // The TOML parser recurses into nested values.
-    stack::ensure(|| Source(text).rules())
+    stack::with_room(Depth::PARSER, || Source(text).rules())
 }
 
 type Value<'a> = Spanned<DeValue<'a>>;

@@ -3,13 +3,13 @@
 use der::Decode;
 use sec1::{EcParameters, EcPrivateKey};
 
-use super::{identifier, malformed, secret_der};
+use super::asn1::{curve_oid, malformed, named_curve, secret_der};
 use crate::engine::nist_curves;
 use crate::parameters::NistCurve;
 use crate::{Error, ErrorKind, Result, SecretBytes};
 
 pub(crate) struct Parsed<'a> {
-    pub(super) curve: NistCurve,
+    pub(crate) curve: NistCurve,
     /// At full width.
     pub(crate) scalar: SecretBytes,
     point: Option<&'a [u8]>,
@@ -36,7 +36,7 @@ pub(crate) fn decode(der: &[u8], outer: Option<NistCurve>) -> Result<Parsed<'_>>
             .with("the EC private key is damaged, or spells out its curve instead of naming it")
     })?;
     let inner = key.parameters.and_then(EcParameters::named_curve);
-    let curve = match (outer, inner.map(identifier::named_curve).transpose()?) {
+    let curve = match (outer, inner.map(named_curve).transpose()?) {
         (Some(outer), Some(inner)) if outer != inner => return Err(Error::INCONSISTENT_KEY),
         (Some(curve), _) | (_, Some(curve)) => curve,
         (None, None) => {
@@ -54,7 +54,7 @@ pub(crate) fn decode(der: &[u8], outer: Option<NistCurve>) -> Result<Parsed<'_>>
 }
 
 /// Inside PKCS#8, which names the curve: with the public point.
-pub(super) fn encode_with_point(scalar: &[u8], point: &[u8]) -> Result<SecretBytes> {
+pub(crate) fn encode_with_point(scalar: &[u8], point: &[u8]) -> Result<SecretBytes> {
     secret_der(&EcPrivateKey {
         private_key: scalar,
         parameters: None,
@@ -63,17 +63,15 @@ pub(super) fn encode_with_point(scalar: &[u8], point: &[u8]) -> Result<SecretByt
 }
 
 /// Inside a composite: with the curve's name.
-pub(crate) fn encode_component(curve: NistCurve, scalar: &[u8]) -> Result<SecretBytes> {
+pub(super) fn encode_component(curve: NistCurve, scalar: &[u8]) -> Result<SecretBytes> {
     secret_der(&EcPrivateKey {
         private_key: scalar,
-        parameters: Some(EcParameters::NamedCurve(*identifier::curve_oid(curve))),
+        parameters: Some(EcParameters::NamedCurve(*curve_oid(curve))),
         public_key: None,
     })
 }
 
-pub(crate) fn component_len(curve: NistCurve) -> usize {
-    match curve {
-        NistCurve::P256 => 51,
-        NistCurve::P384 => 64,
-    }
+pub(super) fn component_len(curve: NistCurve) -> usize {
+    // Five headers of two bytes, and the version.
+    11 + curve.scalar_len() + curve_oid(curve).as_bytes().len()
 }
