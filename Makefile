@@ -2,6 +2,8 @@
 
 PREFIX ?= /usr/local
 PROFILE ?= release
+# `portable` builds every package on the pure-Rust engine.
+ENGINE ?= aws-lc
 CARGO ?= cargo
 PYTHON ?= python3
 DIST ?= $(CURDIR)/dist
@@ -10,10 +12,18 @@ VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 export CARGO_TARGET_DIR ?= $(CURDIR)/target
 TARGET := $(abspath $(CARGO_TARGET_DIR))
 OUT := $(TARGET)/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
-CARGO_BUILD := $(CARGO) build --locked --profile $(PROFILE)
+ifeq ($(ENGINE),portable)
+ENGINE_FLAGS := --no-default-features
+FLAVOUR := $(PROFILE)-portable
+else ifeq ($(ENGINE),aws-lc)
+FLAVOUR := $(PROFILE)
+else
+$(error ENGINE is aws-lc or portable, and not "$(ENGINE)")
+endif
+CARGO_BUILD := $(CARGO) build --locked --profile $(PROFILE) $(ENGINE_FLAGS)
 
 # An installation inside the build folder, for the demo, the tests and the benchmarks.
-STAGE := $(TARGET)/stage-$(PROFILE)
+STAGE := $(TARGET)/stage-$(FLAVOUR)
 VENV := $(TARGET)/venv
 export PQHYBRID_STAGE := $(STAGE)
 export PQHYBRID_PEERS ?= $(TARGET)/peers

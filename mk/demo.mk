@@ -1,6 +1,6 @@
 # The demo. It needs the toolchains alone: no venv, no peers, no provider and no command line.
 
-DEMO := $(TARGET)/demo-$(PROFILE)
+DEMO := $(TARGET)/demo-$(FLAVOUR)
 
 .PHONY: demo demo-programs demo-library lint-demo
 lint: lint-demo

@@ -25,7 +25,7 @@ stage-python: python-package venv
 # Zig links against glibc 2.17, whatever the host has.
 wheel: venv
 	rm -f $(DIST)/pqhybrid-*.whl $(DIST)/pqhybrid-*.tar.gz
-	PATH="$(VENV)/bin:$$PATH" maturin build --locked --release --zig --compatibility manylinux2014 \
+	PATH="$(VENV)/bin:$$PATH" maturin build --locked --release --zig --compatibility manylinux2014 $(ENGINE_FLAGS) \
 		--target-dir $(TARGET)/python-packages --out $(DIST)
 	$(VENV)/bin/auditwheel show $(DIST)/pqhybrid-*.whl | grep manylinux_2_17
 	$(VENV)/bin/maturin sdist --out $(DIST)

@@ -17,7 +17,7 @@ VECTORS = Path(os.environ.get("PQHYBRID_VECTORS", ROOT.parent / "shared" / "vect
 
 
 def missing(what):
-    """An absent peer is a named skip for a user and a failure in CI."""
+    """An absent peer skips the test for a user, and fails it in CI."""
     if os.environ.get("CI"):
         pytest.fail(f"{what} is missing")
     pytest.skip(f"{what} is missing")

@@ -87,7 +87,7 @@ fn tag_check_and_unmasking() {
 /// Shows that the marks work.
 #[test]
 #[ignore = "a leak on purpose, for valgrind to find"]
-fn control_with_a_secret_index() {
+fn slow_control_with_a_secret_index() {
     let table = black_box([1u8; 256]);
     assert_eq!(black_box(table[usize::from(secret(3u8))]), 1);
 }

@@ -1,0 +1,35 @@
+from pathlib import Path
+
+import pqhybrid
+import pytest
+from native import compile_c
+from support import ROOT, STAGE, run
+
+# In KiB. The small one makes the library use its spare stack.
+STACKS = [16384, 128]
+
+
+def assert_clean(folder, stack, prefix):
+    source = Path(__file__).with_name("memory_scan.c")
+    program = compile_c(folder / "scan", "-fno-builtin", source, prefix=prefix)
+    assert run(program, stack).stdout == f"{len(pqhybrid.algorithms())} scanned\n"
+
+
+@pytest.mark.parametrize("stack", STACKS)
+def test_a_freed_key_leaves_no_secret_in_memory(tmp_path, stack):
+    assert_clean(tmp_path, stack, STAGE)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stack", STACKS)
+def test_nor_on_the_portable_engine(tmp_path, stack):
+    run("make", "install-c", "ENGINE=portable", f"PREFIX={tmp_path}", cwd=ROOT, timeout=3600)
+    assert_clean(tmp_path, stack, tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("engine", [[], ["--no-default-features"]], ids=["aws-lc", "portable"])
+def test_the_stack_figures_hold_in_a_release_build(engine):
+    command = ["cargo", "test", "--locked", "--release", "-p", "pqhybrid", "--lib", *engine]
+    done = run(*command, "tests::stack", cwd=ROOT, timeout=3600)
+    assert "each_row_states_the_stack_that_it_needs ... ok" in done.stdout
