@@ -7,7 +7,8 @@ JVM_LIBRARY := $(OUT)/libpqhybrid_jvm.so
 JVM_NATIVE := $(JVM_WORK)/resources/linux-$(subst _,-,$(shell uname -m))
 JVM_BINDGEN := --manifest-path bindings/kotlin/bindgen/Cargo.toml
 
-.PHONY: jar lint-jvm
+.PHONY: jar test-jvm lint-jvm
+test: test-jvm
 lint: lint-jvm
 
 jar:
@@ -18,6 +19,10 @@ jar:
 	$(if $(wildcard LICENSE-* THIRD-PARTY*),install -D -m 644 -t $(JVM_WORK)/resources/META-INF $(wildcard LICENSE-* THIRD-PARTY*))
 	$(MVN) --batch-mode --quiet --file bindings/kotlin/pom.xml -Dwork=$(JVM_WORK) package
 	install -D -m 644 -t "$(DIST)" $(JVM_WORK)/build/pqhybrid-$(VERSION).jar
+
+# The native half alone. The tests of the jar itself are slow ones.
+test-jvm:
+	$(CARGO) test --locked -p pqhybrid-kotlin
 
 lint-jvm:
 	$(CARGO) fmt --check $(JVM_BINDGEN)

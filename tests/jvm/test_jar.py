@@ -9,6 +9,8 @@ import native
 import pqhybrid
 import pytest
 import support
+from cryptography.hazmat.primitives import hpke, serialization
+from cryptography.hazmat.primitives.asymmetric import ec, x25519
 
 pytestmark = pytest.mark.slow
 
@@ -19,8 +21,19 @@ CLASSPATH_GOAL = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-c
 TEST_VERSION = "0-test"
 
 
+def blocks(language):
+    return re.findall(f"```{language}\n(.*?)```", MANUAL, re.DOTALL)
+
+
 def block(language):
-    return re.search(f"```{language}\n(.*?)```", MANUAL, re.DOTALL)[1]
+    (only,) = blocks(language)
+    return only
+
+
+# The manual's programs, by the name of the class that runs each.
+KOTLIN = {f"Example{number}Kt": code for number, code in enumerate(blocks("kotlin"))}
+JAVA = {re.search(r"public class (\w+)", code)[1]: code for code in blocks("java")}
+NEED_A_PEER = ["Example0Kt", "Exchange"]
 
 
 @pytest.fixture(scope="module")
@@ -36,8 +49,10 @@ def java(tmp_path_factory):
     pom = project / "pom.xml"
     dependency = block("xml").replace(f">{pqhybrid.__version__}<", f">{TEST_VERSION}<")
     pom.write_text(pom.read_text().replace("<!-- DEPENDENCY -->", dependency))
-    (project / "src" / "Main.kt").write_text(block("kotlin"))
-    (project / "src" / "Exchange.java").write_text(block("java"))
+    for main, code in KOTLIN.items():
+        (project / "src" / f"{main.removesuffix('Kt')}.kt").write_text(code)
+    for main, code in JAVA.items():
+        (project / "src" / f"{main}.java").write_text(code)
     support.run(*maven, "compile", CLASSPATH_GOAL, "-Dmdep.outputFile=classpath", cwd=project)
     classpath = f"{project}/target/classes:{(project / 'classpath').read_text()}"
 
@@ -56,7 +71,7 @@ def go_peer(tmp_path_factory):
     return peer
 
 
-@pytest.mark.parametrize("main", ["MainKt", "Exchange"], ids=["kotlin", "java"])
+@pytest.mark.parametrize("main", NEED_A_PEER, ids=["kotlin", "java"])
 def test_it_verifies_python_and_agrees_with_go(java, go_peer, tmp_path, main):
     key = pqhybrid.SigningKey.generate("MLDSA65-Ed25519-SHA512")
     (tmp_path / "signer.pem").write_bytes(key.public_key().to_pem())
@@ -75,12 +90,26 @@ def test_it_verifies_python_and_agrees_with_go(java, go_peer, tmp_path, main):
     assert "InvalidSignature" in refused.stderr
 
 
+@pytest.mark.parametrize("main", [main for main in KOTLIN | JAVA if main not in NEED_A_PEER])
+def test_the_manuals_other_programs_run(java, tmp_path, main):
+    (tmp_path / "policy.toml").write_text(block("toml"))
+    assert java(main, cwd=tmp_path).stderr == ""
+
+
+def test_the_api(java):
+    """Add a line for each new thing. A released line never changes: Java has no default
+    arguments, so even an optional parameter needs a new method."""
+    assert sorted(java("checks.ChecksKt", "api").stdout.splitlines()) == sorted(
+        (HERE / "interface.txt").read_text().splitlines()
+    )
+
+
 def test_every_algorithm_works(java):
     names = java("checks.ChecksKt", "registry").stdout.split()
     assert names == [row.name for row in pqhybrid.algorithms()]
 
 
-@pytest.mark.parametrize("check", ["mistakes", "threads"])
+@pytest.mark.parametrize("check", ["mistakes", "threads", "hpke", "policies", "rotation"])
 def test_kotlin_check(java, check):
     assert java("checks.ChecksKt", check).stderr == ""
 
@@ -95,3 +124,50 @@ def test_abe_from_python_decrypts(java, tmp_path):
     (tmp_path / "allowed").write_bytes(public.encrypt("country: NL", b"for NL"))
     (tmp_path / "denied").write_bytes(public.encrypt("country: US", b"for US"))
     assert java("checks.ChecksKt", "abe", cwd=tmp_path).stdout == "for NL"
+
+
+def public_pem(key):
+    form = serialization.PublicFormat.SubjectPublicKeyInfo
+    return key.public_key().public_bytes(serialization.Encoding.PEM, form)
+
+
+def private_pem(key, form=serialization.PrivateFormat.PKCS8):
+    return key.private_bytes(serialization.Encoding.PEM, form, serialization.NoEncryption())
+
+
+def test_hpke_goes_both_ways_with_cryptography(java, tmp_path):
+    key = x25519.X25519PrivateKey.generate()
+    suites = {
+        "default": (hpke.KDF.HKDF_SHA256, hpke.AEAD.AES_256_GCM, b""),
+        "chosen": (hpke.KDF.HKDF_SHA384, hpke.AEAD.CHACHA20_POLY1305, b"info"),
+    }
+    (tmp_path / "key").write_bytes(private_pem(key))
+    for name, (kdf, aead, info) in suites.items():
+        suite = hpke.Suite(hpke.KEM.X25519, kdf, aead)
+        (tmp_path / name).write_bytes(suite.encrypt(b"abc", key.public_key(), info=info))
+    java("checks.ChecksKt", "hpkePeer", cwd=tmp_path)
+    for name, (kdf, aead, info) in suites.items():
+        suite = hpke.Suite(hpke.KEM.X25519, kdf, aead)
+        assert suite.decrypt((tmp_path / name).read_bytes(), key, info=info) == b"cba"
+
+
+def test_it_agrees_with_cryptography(java, tmp_path):
+    key = ec.generate_private_key(ec.SECP384R1())
+    (tmp_path / "peer").write_bytes(public_pem(key))
+    java("checks.ChecksKt", "agreementPeer", cwd=tmp_path)
+    theirs = serialization.load_pem_public_key((tmp_path / "public").read_bytes())
+    assert key.exchange(ec.ECDH(), theirs) == (tmp_path / "secret").read_bytes()
+
+
+def test_it_shares_a_keyring_with_python(java, tmp_path):
+    policy = pqhybrid.Policy.parse(block("toml"))
+    ring = pqhybrid.Keyring.generate(policy)
+    (tmp_path / "policy.toml").write_text(block("toml"))
+    (tmp_path / "ring").write_bytes(ring.to_encrypted_bytes("password"))
+    (tmp_path / "sealed").write_bytes(ring.seal(b"secret", aad=b"a message"))
+    (tmp_path / "signature").write_bytes(ring.sign(b"a message"))
+    java("checks.ChecksKt", "keyringPeer", cwd=tmp_path)
+    rotated = pqhybrid.Keyring.parse((tmp_path / "ring").read_bytes(), policy, "password")
+    rotated = rotated.retire(ring.primary("kem").fingerprint())
+    assert rotated.open((tmp_path / "sealed").read_bytes(), aad=b"a message") == b"secret"
+    assert rotated.verify(b"a message", (tmp_path / "signature").read_bytes()).state == "primary"

@@ -4,7 +4,7 @@ use pqhybrid::Kind;
 
 use crate::error::Result;
 
-/// A row of the registry. Lengths are in bytes, and null where the algorithm has no such value.
+/// The facts about one algorithm. Lengths are the most bytes, or null where there is no such value.
 #[derive(uniffi::Record)]
 pub struct Algorithm {
     name: String,

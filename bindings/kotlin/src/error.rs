@@ -16,11 +16,11 @@ macro_rules! exceptions {
             Internal(String),
         }
 
-        impl From<pqhybrid::Error> for PqhybridError {
-            fn from(error: pqhybrid::Error) -> Self {
-                match error.kind() {
-                    $(ErrorKind::$kind => Self::$kind(error.to_string()),)+
-                    _ => Self::Internal(error.to_string()),
+        impl PqhybridError {
+            fn of(kind: ErrorKind, message: String) -> Self {
+                match kind {
+                    $(ErrorKind::$kind => Self::$kind(message),)+
+                    _ => Self::Internal(message),
                 }
             }
         }
@@ -50,3 +50,23 @@ exceptions!(
     KeyNotFound,
     Randomness
 );
+
+impl From<pqhybrid::Error> for PqhybridError {
+    fn from(error: pqhybrid::Error) -> Self {
+        Self::of(error.kind(), error.to_string())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_error_has_its_own_exception() {
+        for &kind in ErrorKind::all() {
+            let exception = PqhybridError::of(kind, "cause".into());
+            assert_eq!(format!("{exception:?}"), format!("{kind:?}(\"cause\")"));
+            assert_eq!(exception.to_string(), "cause");
+        }
+    }
+}

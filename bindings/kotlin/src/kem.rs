@@ -5,9 +5,9 @@ use crate::error::Result;
 use crate::key_files::key_pair;
 
 key_pair! {
-    /// The private key of a KEM. Immutable and thread-safe.
+    /// The private key of a key encapsulation mechanism (KEM). Immutable and thread-safe.
     DecapsulationKey,
-    /// The public key of a KEM. Immutable and thread-safe.
+    /// The public key of a key encapsulation mechanism (KEM). Immutable and thread-safe.
     EncapsulationKey
 }
 

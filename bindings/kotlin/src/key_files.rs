@@ -5,7 +5,7 @@ macro_rules! key_pair {
     ($(#[$private_doc:meta])* $private:ident, $(#[$public_doc:meta])* $public:ident) => {
         $(#[$private_doc])*
         #[derive(uniffi::Object)]
-        pub struct $private(pqhybrid::$private);
+        pub struct $private(pub(crate) pqhybrid::$private);
 
         #[uniffi::export]
         impl $private {
@@ -27,7 +27,7 @@ macro_rules! key_pair {
                 Ok(Self(pqhybrid::$private::parse(&data, password.as_deref())?))
             }
 
-            /// The key's row of the registry.
+            /// The key's algorithm.
             pub fn algorithm(&self) -> Algorithm {
                 self.0.algorithm().into()
             }
@@ -66,7 +66,7 @@ macro_rules! key_pair {
         $(#[$public_doc])*
         #[derive(PartialEq, Eq, Hash, uniffi::Object)]
         #[uniffi::export(Eq, Hash)]
-        pub struct $public(pqhybrid::$public);
+        pub struct $public(pub(crate) pqhybrid::$public);
 
         #[uniffi::export]
         impl $public {
@@ -82,7 +82,7 @@ macro_rules! key_pair {
                 Ok(Self(pqhybrid::$public::parse(&data)?))
             }
 
-            /// The key's row of the registry.
+            /// The key's algorithm.
             pub fn algorithm(&self) -> Algorithm {
                 self.0.algorithm().into()
             }
@@ -92,17 +92,17 @@ macro_rules! key_pair {
                 self.0.as_raw().to_vec()
             }
 
-            /// The SPKI.
+            /// The standard public key file (SubjectPublicKeyInfo), binary.
             pub fn to_der(&self) -> Result<Vec<u8>> {
                 Ok(self.0.to_der()?)
             }
 
-            /// The SPKI as PEM.
+            /// The standard public key file, as PEM text.
             pub fn to_pem(&self) -> Result<Vec<u8>> {
                 Ok(self.0.to_pem()?.into_bytes())
             }
 
-            /// SHA-256 of the SPKI.
+            /// The 32 bytes that identify the key: SHA-256 of `toDer()`.
             pub fn fingerprint(&self) -> Result<Vec<u8>> {
                 Ok(self.0.fingerprint()?.into())
             }

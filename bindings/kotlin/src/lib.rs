@@ -3,11 +3,17 @@
 //! Integers are signed, because Java cannot call a method that has Kotlin's unsigned types.
 
 mod abe;
+mod agreement;
 mod algorithm;
 mod allocator;
+mod entry;
 mod error;
+mod hpke;
 mod kem;
 mod key_files;
+mod keyring;
+mod policy;
 mod signature;
+mod stream;
 
 uniffi::setup_scaffolding!("pqhybrid");

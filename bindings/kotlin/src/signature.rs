@@ -1,10 +1,9 @@
 //! Signatures, of whole messages and of streams.
 
-use std::sync::Mutex;
-
 use crate::algorithm::Algorithm;
-use crate::error::{PqhybridError, Result};
+use crate::error::Result;
 use crate::key_files::key_pair;
+use crate::stream::Stream;
 
 key_pair! {
     /// The private key of a signature algorithm. Immutable and thread-safe.
@@ -51,13 +50,12 @@ pub struct Signer(Stream<pqhybrid::Signer>);
 impl Signer {
     /// Adds the next piece of the message.
     pub fn update(&self, chunk: Vec<u8>) -> Result<()> {
-        self.0
-            .with(|slot| slot.as_mut().map(|signer| signer.update(&chunk)))
+        self.0.step(|signer| signer.update(&chunk))
     }
 
     /// The ordinary signature of all the pieces. It ends the stream.
     pub fn finish(&self) -> Result<Vec<u8>> {
-        Ok(self.0.with(Option::take)?.finish()?)
+        Ok(self.0.end()?.finish()?)
     }
 }
 
@@ -69,27 +67,11 @@ pub struct Verifier(Stream<pqhybrid::Verifier>);
 impl Verifier {
     /// Adds the next piece of the message.
     pub fn update(&self, chunk: Vec<u8>) -> Result<()> {
-        self.0
-            .with(|slot| slot.as_mut().map(|verifier| verifier.update(&chunk)))
+        self.0.step(|verifier| verifier.update(&chunk))
     }
 
     /// Returns if the signature is valid, and otherwise throws. It ends the stream.
     pub fn verify(&self, signature: Vec<u8>) -> Result<()> {
-        Ok(self.0.with(Option::take)?.verify(&signature)?)
-    }
-}
-
-/// State that the JVM may share between threads, and that its last call consumes.
-struct Stream<T>(Mutex<Option<T>>);
-
-impl<T> Stream<T> {
-    fn new(state: T) -> Self {
-        Self(Mutex::new(Some(state)))
-    }
-
-    fn with<R>(&self, step: impl FnOnce(&mut Option<T>) -> Option<R>) -> Result<R> {
-        // A panic may have lost part of the message, so a poisoned stream has ended too.
-        let result = self.0.lock().ok().and_then(|mut slot| step(&mut slot));
-        result.ok_or_else(|| PqhybridError::InvalidInput("this stream has already ended".into()))
+        Ok(self.0.end()?.verify(&signature)?)
     }
 }

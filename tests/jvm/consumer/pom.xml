@@ -11,7 +11,18 @@
     <kotlin.compiler.jvmTarget>17</kotlin.compiler.jvmTarget>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
-  <dependencies><!-- DEPENDENCY --></dependencies>
+  <dependencies>
+    <!-- DEPENDENCY -->
+    <!-- For listing the API. The standard library must still come with the jar. -->
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-reflect</artifactId>
+      <version>2.2.21</version>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+  </dependencies>
   <build>
     <sourceDirectory>src</sourceDirectory>
     <plugins>

@@ -46,9 +46,16 @@ fun kem(row: Algorithm) {
     fails<PqhybridException> { key.decapsulate(byteArrayOf()) }
 }
 
+fun agreement(row: Algorithm) {
+    val (ours, theirs) = List(2) { AgreementKey.parse(AgreementKey.generate(row.name).toPem()) }
+    val secret = ours.agree(AgreementPublicKey.fromRaw(row.name, theirs.publicKey().toRaw()))
+    check(theirs.agree(ours.publicKey()).contentEquals(secret) && secret.size == row.sharedSecretLen)
+}
+
 fun registry() {
     algorithms("signature").forEach(::signature)
     algorithms("kem").forEach(::kem)
+    algorithms("agreement").forEach(::agreement)
     algorithms().forEach { println(it.name) }
 }
 
@@ -99,5 +106,9 @@ fun faults() {
     key.publicKey().verify(message, key.sign(message))
 }
 
-fun main(arguments: Array<String>) =
-    listOf(::registry, ::mistakes, ::threads, ::abe, ::faults).single { it.name == arguments.single() }()
+val checks = listOf(
+    ::api, ::registry, ::mistakes, ::threads, ::abe, ::faults,
+    ::hpke, ::hpkePeer, ::agreementPeer, ::policies, ::rotation, ::keyringPeer,
+)
+
+fun main(arguments: Array<String>) = checks.single { it.name == arguments.single() }()

@@ -1,0 +1,56 @@
+//! The algorithm policy.
+
+use crate::algorithm::Algorithm;
+use crate::error::Result;
+
+/// Which algorithms a keyring uses, and which it still accepts. Immutable and thread-safe.
+#[derive(uniffi::Object)]
+pub struct Policy(pub(crate) pqhybrid::Policy);
+
+#[uniffi::export]
+impl Policy {
+    /// Those in `used` sign and seal, and those in `accepted` only verify and open. With
+    /// `requirePostQuantum`, naming a classical algorithm throws `InvalidPolicy`.
+    #[uniffi::constructor(default(used = [], accepted = [], require_post_quantum))]
+    pub fn new(
+        used: Vec<String>,
+        accepted: Vec<String>,
+        require_post_quantum: bool,
+    ) -> Result<Self> {
+        let policy = pqhybrid::Policy::new(&find(&used)?, &find(&accepted)?, require_post_quantum)?;
+        Ok(Self(policy))
+    }
+
+    /// Reads a policy file, which is TOML. `InvalidPolicy` gives the line and the cause.
+    #[uniffi::constructor]
+    pub fn parse(text: Vec<u8>) -> Result<Self> {
+        Ok(Self(pqhybrid::Policy::parse(text)?))
+    }
+
+    /// Whether `require_post_quantum` is set.
+    pub fn requires_post_quantum(&self) -> bool {
+        self.0.requires_post_quantum()
+    }
+
+    /// The algorithm that new keys get, for the kind `signature` or `kem`.
+    pub fn algorithm(&self, kind: &str) -> Result<Option<Algorithm>> {
+        Ok(self.0.algorithm(kind.parse()?).map(Into::into))
+    }
+
+    /// The algorithms that only verify or open, for the kind `signature` or `kem`.
+    pub fn accepted(&self, kind: &str) -> Result<Vec<Algorithm>> {
+        let accepted = self.0.accepted(kind.parse()?);
+        Ok(accepted.iter().copied().map(Into::into).collect())
+    }
+
+    /// What keys of this algorithm may do: `use`, `accept` or `refuse`.
+    pub fn permission(&self, name: &str) -> Result<String> {
+        let algorithm = pqhybrid::Algorithm::find(name)?;
+        Ok(self.0.permission(algorithm).name().into())
+    }
+}
+
+fn find(names: &[String]) -> pqhybrid::Result<Vec<&'static pqhybrid::Algorithm>> {
+    let found = names.iter().map(|name| pqhybrid::Algorithm::find(name));
+    found.collect()
+}
