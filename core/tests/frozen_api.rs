@@ -56,6 +56,8 @@ macro_rules! key_pair {
             $public::to_der: fn(&$public) -> Result<Vec<u8>>;
             $public::to_pem: fn(&$public) -> Result<String>;
             $public::fingerprint: fn(&$public) -> Result<[u8; 32]>;
+            $key::to_jwk: fn(&$key) -> Result<SecretBytes>;
+            $public::to_jwk: fn(&$public) -> Result<String>;
         }
     };
 }
@@ -71,6 +73,8 @@ macro_rules! role {
             $key::parse: fn(&[u8], Option<&[u8]>) -> Result<$key>;
             $public::from_raw: fn(&str, &[u8]) -> Result<$public>;
             $public::parse: fn(&[u8]) -> Result<$public>;
+            $key::parse_as: fn(&str, &[u8], Option<&[u8]>) -> Result<$key>;
+            $public::parse_as: fn(&str, &[u8]) -> Result<$public>;
         }
     };
 }
@@ -116,6 +120,14 @@ items! {
     PublicKey::from_raw: fn(Alg, &[u8]) -> Result<PublicKey>;
     PublicKey::parse: fn(Kind, &[u8]) -> Result<PublicKey>;
     PublicKey::parse_any: fn(&[u8]) -> Result<PublicKey>;
+    PrivateKey::parse_as: fn(Alg, &[u8], Option<&[u8]>) -> Result<PrivateKey>;
+    PrivateKey::to_openssh: fn(&PrivateKey) -> Result<SecretBytes>;
+    PrivateKey::to_encrypted_openssh: fn(&PrivateKey, &[u8]) -> Result<String>;
+    PublicKey::parse_as: fn(Alg, &[u8]) -> Result<PublicKey>;
+    PublicKey::to_openssh: fn(&PublicKey) -> Result<String>;
+    SigningKey::to_openssh: fn(&SigningKey) -> Result<SecretBytes>;
+    SigningKey::to_encrypted_openssh: fn(&SigningKey, &[u8]) -> Result<String>;
+    VerifyingKey::to_openssh: fn(&VerifyingKey) -> Result<String>;
 
     SigningKey::sign: fn(&SigningKey, &[u8], &[u8]) -> Result<Vec<u8>>;
     SigningKey::sign_digest: fn(&SigningKey, &[u8]) -> Result<Vec<u8>>;

@@ -6,6 +6,7 @@
 pub(crate) mod aead;
 #[cfg(feature = "aws-lc")]
 mod aws_lc;
+pub(crate) mod cbc;
 #[cfg(all(test, feature = "aws-lc"))]
 mod differential;
 pub(crate) mod ed25519_strict;
@@ -14,10 +15,12 @@ pub(crate) mod hash;
 pub(crate) mod hpke_kdf;
 pub(crate) mod lattice_kem;
 pub(crate) mod nist_curves;
+pub(crate) mod password_kdf;
 #[cfg(any(test, not(feature = "aws-lc")))]
 mod portable;
 pub(crate) mod scrypt;
 pub(crate) mod slh_dsa;
+pub(crate) mod ssh_cipher;
 
 pub(crate) mod pairing;
 

@@ -114,9 +114,9 @@ fn each_mistake_is_named() {
             "parameters",
         ),
         (
-            sequence(&[&number(0), &number(77), &number(7)]),
+            sequence(&[&number(0), &number(77).repeat(5)]),
             Unsupported,
-            "RSA",
+            "DSA",
         ),
         (
             foreign(&[b"\x06\x04\x2b\x65\x80\x70"]),
@@ -145,7 +145,7 @@ fn each_mistake_is_named() {
         ),
         (
             pem::encode("OPENSSH PRIVATE KEY", b"ssh").to_vec(),
-            Unsupported,
+            InvalidKey,
             "OpenSSH",
         ),
         (
@@ -197,13 +197,14 @@ fn pem_inside_der_is_never_taken_for_its_key() {
 #[test]
 fn only_the_wanted_block_is_decoded() {
     let (key, text) = pem_of("Ed25519");
-    let old = text.replacen("-----\n", "-----\nProc-Type: 4,ENCRYPTED\n\n", 1);
+    let headers = "-----\nProc-Type: 4,ENCRYPTED\nDEK-Info: DES-CBC,0011223344556677\n\n";
+    let old = text.replacen("-----\n", headers, 1);
     let file = old + &key.public_key().to_pem().unwrap();
     assert_eq!(VerifyingKey::parse(file.as_bytes()), Ok(key.public_key()));
     assert_refused(
         SigningKey::parse(file.as_bytes(), None),
-        Unsupported,
-        "old PEM encryption",
+        PasswordRequired,
+        "no password",
     );
 }
 

@@ -1,8 +1,11 @@
 //! Tests of the registry and the key types. They sit inside the crate to reach its deterministic hooks.
 
 mod file_vectors;
+mod jwk;
 mod kem_vectors;
 mod key_files;
+mod openssh;
+mod pem_text;
 mod registry;
 mod room;
 #[cfg(target_arch = "x86_64")]

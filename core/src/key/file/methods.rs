@@ -1,21 +1,35 @@
 //! The methods that read and write key files.
 
-use super::{key_file, pbes2, pem, pkcs8, spki};
+use super::encryption::pbes2;
+use super::wanted::Wanted;
+use super::{jwk, key_file, openssh, pem, pkcs8, spki};
 use crate::engine::{FAULT, hash};
 use crate::parameters::Sha2;
-use crate::{Kind, PrivateKey, PublicKey, Result, SecretBytes};
+use crate::sys::stack;
+use crate::{Algorithm, Kind, PrivateKey, PublicKey, Result, SecretBytes};
 
 impl PrivateKey {
-    /// Reads PKCS#8, encrypted or not, or a SEC1 key, in DER or PEM.
+    /// Reads PKCS#8, SEC1 or PKCS#1 in DER or PEM, an OpenSSH key, a JWK, or the key of a PKCS#12
+    /// file. Any of them but a JWK may be encrypted.
     ///
     /// A password for a key that is not encrypted is an error.
     pub fn parse(kind: Kind, data: &[u8], password: Option<&[u8]>) -> Result<Self> {
-        key_file::read_private(Some(kind), data, password)
+        key_file::read_private(Wanted::Kind(kind), data, password)
     }
 
     /// Like [`parse`](Self::parse), taking P-256 and P-384 keys as ECDSA and X25519 as agreement.
     pub fn parse_any(data: &[u8], password: Option<&[u8]>) -> Result<Self> {
-        key_file::read_private(None, data, password)
+        key_file::read_private(Wanted::Any, data, password)
+    }
+
+    /// Like [`parse`](Self::parse), for one algorithm: a file that cannot be of it is an error.
+    /// This is how an RSA key whose file names no padding is read for PSS.
+    pub fn parse_as(
+        algorithm: &'static Algorithm,
+        data: &[u8],
+        password: Option<&[u8]>,
+    ) -> Result<Self> {
+        key_file::read_private(Wanted::Algorithm(algorithm), data, password)
     }
 
     /// Unencrypted PKCS#8 in DER, in the seed form wherever the key has a seed.
@@ -33,24 +47,52 @@ impl PrivateKey {
 
     /// PKCS#8 under a password, in DER. An empty password is an error.
     pub fn to_encrypted_der(&self, password: &[u8]) -> Result<Vec<u8>> {
-        pbes2::encrypt(&self.to_der()?, password)
+        stack::ensure(|| pbes2::encrypt(&self.to_der()?, password))
     }
 
     /// PKCS#8 under a password, in PEM. An empty password is an error.
     pub fn to_encrypted_pem(&self, password: &[u8]) -> Result<String> {
         pem::encode_public("ENCRYPTED PRIVATE KEY", &self.to_encrypted_der(password)?)
     }
+
+    /// A JSON Web Key with both halves, unencrypted, as one line of UTF-8.
+    pub fn to_jwk(&self) -> Result<SecretBytes> {
+        stack::ensure(|| jwk::write::private(self))
+    }
+
+    /// An unencrypted private key file of OpenSSH.
+    pub fn to_openssh(&self) -> Result<SecretBytes> {
+        self.openssh_file(None)
+    }
+
+    /// A private key file of OpenSSH under a password. An empty password is an error.
+    pub fn to_encrypted_openssh(&self, password: &[u8]) -> Result<String> {
+        String::from_utf8(self.openssh_file(Some(password))?.to_vec()).or(Err(FAULT))
+    }
+
+    fn openssh_file(&self, password: Option<&[u8]>) -> Result<SecretBytes> {
+        stack::ensure(|| {
+            let contents = openssh::private::encode(self, password)?;
+            Ok(pem::encode(openssh::private::LABEL, &contents))
+        })
+    }
 }
 
 impl PublicKey {
-    /// Reads an SPKI, or the key of a certificate, in DER or PEM. The certificate is not checked.
+    /// Reads an SPKI, PKCS#1 or the key of a certificate in DER or PEM, an OpenSSH line, or a JWK.
+    /// The certificate is not checked.
     pub fn parse(kind: Kind, data: &[u8]) -> Result<Self> {
-        key_file::read_public(Some(kind), data)
+        key_file::read_public(Wanted::Kind(kind), data)
     }
 
     /// Like [`parse`](Self::parse), taking P-256 and P-384 keys as ECDSA and X25519 as agreement.
     pub fn parse_any(data: &[u8]) -> Result<Self> {
-        key_file::read_public(None, data)
+        key_file::read_public(Wanted::Any, data)
+    }
+
+    /// Like [`parse`](Self::parse), for one algorithm: a file that cannot be of it is an error.
+    pub fn parse_as(algorithm: &'static Algorithm, data: &[u8]) -> Result<Self> {
+        key_file::read_public(Wanted::Algorithm(algorithm), data)
     }
 
     /// The SPKI in DER. TLS-only keys have none.
@@ -61,6 +103,16 @@ impl PublicKey {
     /// The SPKI in PEM.
     pub fn to_pem(&self) -> Result<String> {
         pem::encode_public("PUBLIC KEY", &self.to_der()?)
+    }
+
+    /// A JSON Web Key, on one line.
+    pub fn to_jwk(&self) -> Result<String> {
+        jwk::write::public(self)
+    }
+
+    /// The line that OpenSSH keeps in a `.pub` file, with its line break and no comment.
+    pub fn to_openssh(&self) -> Result<String> {
+        openssh::line::encode(self)
     }
 
     /// SHA-256 of the SPKI, as in certificate pinning.

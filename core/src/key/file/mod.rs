@@ -1,11 +1,46 @@
-//! Key files: PEM, SPKI, PKCS#8, SEC1 and password encryption.
+//! Key files: PKCS#8, SPKI, SEC1, PKCS#1, PKCS#12, JWK and OpenSSH, and their encryption.
 
+mod ber;
+mod der_file;
+mod encryption;
+mod foreign;
 mod identifier;
+pub(crate) mod jwk;
 pub(crate) mod key_file;
 mod methods;
-pub(crate) mod pbes2;
+mod openssh;
 pub(crate) mod pem;
+mod pem_file;
+mod pkcs1;
+mod pkcs12;
 pub(crate) mod pkcs8;
+mod role_methods;
 pub(crate) mod spki;
+pub(crate) mod wanted;
 
 use crate::scheme::asn1::{malformed, secret_der};
+use crate::{Error, ErrorKind, SecretBytes};
+
+const PUBLIC_FOR_PRIVATE: Error = Error::fixed(
+    ErrorKind::WrongKind,
+    "this is a public key, but a private key is needed here",
+);
+const PRIVATE_FOR_PUBLIC: Error = Error::fixed(
+    ErrorKind::WrongKind,
+    "this is a private key, but a public key is needed here",
+);
+/// Whoever can replace an encrypted key must not be able to put a plain one in its place.
+const NOT_ENCRYPTED: Error = Error::fixed(
+    ErrorKind::InvalidInput,
+    "a password was given, but the key is not encrypted",
+);
+
+/// A big-endian number at exactly `width` bytes. Some writers drop a leading zero, and some add one.
+fn fixed_width(number: &[u8], width: usize) -> Option<SecretBytes> {
+    match number.len() {
+        0 => None,
+        len if len <= width => Some(SecretBytes::concat(&[&vec![0; width - len], number])),
+        len if len == width + 1 && number[0] == 0 => Some(number[1..].to_vec().into()),
+        _ => None,
+    }
+}

@@ -1,0 +1,26 @@
+//! PKCS#8's EncryptedPrivateKeyInfo: a scheme, and the bytes that it encrypted.
+
+use der::Decode;
+use der::asn1::AnyRef;
+
+use super::{damaged, identifier, octets, pbes1, pbes2};
+use crate::{Result, SecretBytes};
+
+/// CBC has no integrity: a wrong password can give garbage here, so the caller checks the result.
+pub(crate) fn decrypt(der: &[u8], password: Option<&[u8]>) -> Result<SecretBytes> {
+    match Vec::<AnyRef<'_>>::from_der(der).map_err(|_| damaged())?[..] {
+        [scheme, data] => decrypt_with(scheme, octets(data)?, password),
+        _ => Err(damaged()),
+    }
+}
+
+pub(crate) fn decrypt_with(
+    scheme: AnyRef<'_>,
+    data: &[u8],
+    password: Option<&[u8]>,
+) -> Result<SecretBytes> {
+    match identifier(scheme)? {
+        (oid, parameters) if oid == pbes2::OID => pbes2::decrypt(parameters, data, password),
+        (oid, parameters) => pbes1::decrypt(&oid, parameters, data, password),
+    }
+}

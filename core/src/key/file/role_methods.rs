@@ -1,0 +1,59 @@
+//! The methods of `methods.rs` that name an algorithm, a JWK or OpenSSH, for each role's key types.
+
+use crate::{
+    AgreementKey, AgreementPublicKey, Algorithm, DecapsulationKey, EncapsulationKey, Kind,
+    PrivateKey, PublicKey, Result, SecretBytes, SigningKey, VerifyingKey,
+};
+
+macro_rules! methods {
+    ($kind:ident, $private:ident, $public:ident) => {
+        impl $private {
+            /// See [`PrivateKey::parse_as`].
+            pub fn parse_as(name: &str, data: &[u8], password: Option<&[u8]>) -> Result<Self> {
+                let algorithm = Algorithm::find(name)?.require_kind(Kind::$kind)?;
+                PrivateKey::parse_as(algorithm, data, password)?.try_into()
+            }
+
+            /// See [`PrivateKey::to_jwk`].
+            pub fn to_jwk(&self) -> Result<SecretBytes> {
+                self.as_ref().to_jwk()
+            }
+        }
+
+        impl $public {
+            /// See [`PublicKey::parse_as`].
+            pub fn parse_as(name: &str, data: &[u8]) -> Result<Self> {
+                let algorithm = Algorithm::find(name)?.require_kind(Kind::$kind)?;
+                PublicKey::parse_as(algorithm, data)?.try_into()
+            }
+
+            /// See [`PublicKey::to_jwk`].
+            pub fn to_jwk(&self) -> Result<String> {
+                self.as_ref().to_jwk()
+            }
+        }
+    };
+}
+
+methods!(Signature, SigningKey, VerifyingKey);
+methods!(Kem, DecapsulationKey, EncapsulationKey);
+methods!(Agreement, AgreementKey, AgreementPublicKey);
+
+impl SigningKey {
+    /// See [`PrivateKey::to_openssh`].
+    pub fn to_openssh(&self) -> Result<SecretBytes> {
+        self.as_ref().to_openssh()
+    }
+
+    /// See [`PrivateKey::to_encrypted_openssh`].
+    pub fn to_encrypted_openssh(&self, password: &[u8]) -> Result<String> {
+        self.as_ref().to_encrypted_openssh(password)
+    }
+}
+
+impl VerifyingKey {
+    /// See [`PublicKey::to_openssh`].
+    pub fn to_openssh(&self) -> Result<String> {
+        self.as_ref().to_openssh()
+    }
+}
