@@ -183,6 +183,7 @@ items! {
     Keyring::new: fn(&Policy) -> Keyring;
     Keyring::generate: fn(&Policy) -> Result<Keyring>;
     Keyring::parse: fn(&[u8], &Policy, Option<&[u8]>) -> Result<Keyring>;
+    Keyring::to_jwks: fn(&Keyring) -> Result<String>;
     Keyring::to_bytes: fn(&Keyring) -> Result<SecretBytes>;
     Keyring::to_encrypted_bytes: fn(&Keyring, &[u8]) -> Result<Vec<u8>>;
     Keyring::policy: fn(&Keyring) -> &Policy;

@@ -106,7 +106,7 @@ impl Keyring {
     }
 
     /// Like [`Self::with_label`], for the `kid` of a JSON Web Key, of up to 1024 bytes.
-    #[cfg_attr(not(test), allow(dead_code))]
+    #[cfg(test)]
     pub(super) fn with_kid(&self, fingerprint: &[u8], kid: &str) -> Result<Self> {
         let kid = Text::KID.check(kid)?;
         self.amend(fingerprint, |record| record.kid = kid)

@@ -3,6 +3,7 @@
 mod change;
 mod entry;
 mod file;
+mod jwks;
 mod policy;
 mod record;
 mod ring;

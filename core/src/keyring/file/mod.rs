@@ -6,33 +6,46 @@ mod format2;
 mod password;
 mod reader;
 
+use super::jwks;
 use super::policy::{Permission, Policy};
 use super::record::KeyState;
 use super::ring::Keyring;
+use crate::key::file::jwk::read::Document;
 use crate::key::file::pem;
 use crate::sys::stack;
-use crate::{ErrorKind, Result, SecretBytes};
+use crate::{Error, ErrorKind, Result, SecretBytes};
 
 const PLAIN_LABEL: &str = "PQHYBRID KEYRING";
 const PUBLIC_LABEL: &str = "PQHYBRID PUBLIC KEYRING";
 const ENCRYPTED_LABEL: &str = "PQHYBRID ENCRYPTED KEYRING";
+
+const NOT_ENCRYPTED: Error = Error::fixed(
+    ErrorKind::InvalidInput,
+    "a password was given, but the keyring is not encrypted",
+);
 
 impl Keyring {
     /// The longest file that [`Self::parse`] reads. Every ring fits, even saved with CRLF.
     pub const MAX_FILE_LEN: usize = 4 << 20;
 
     /// Reads a keyring file. Keys that the policy has dropped load too, so that they can be replaced.
+    /// A JWK set is read too: its keys are staged, with their `kid`s.
     ///
     /// A password for a file that has none is an error: whoever can replace the file must not be
     /// able to substitute keys without knowing the password.
     pub fn parse(data: &[u8], policy: &Policy, password: Option<&[u8]>) -> Result<Self> {
         stack::ensure(|| {
-            let block = only_block(data)?;
+            check_len(data)?;
+            let block = match (Document::parse(data), only_block(data)) {
+                (Some(Ok(_)), _) if password.is_some() => return Err(NOT_ENCRYPTED),
+                (Some(Ok(set)), _) => return jwks::read(&set, policy),
+                (Some(Err(flaw)), Err(_)) => return Err(flaw),
+                (_, block) => block?,
+            };
             let ring = if block.label == ENCRYPTED_LABEL {
                 body::read(&password::decrypt(&block.der()?, password)?, false, policy)?
             } else if password.is_some() {
-                return Err(ErrorKind::InvalidInput
-                    .with("a password was given, but the keyring is not encrypted"));
+                return Err(NOT_ENCRYPTED);
             } else {
                 body::read(&block.der()?, block.label == PUBLIC_LABEL, policy)?
             };
@@ -61,6 +74,11 @@ impl Keyring {
     /// as certificates or notes, stays as it is. With a password, the ring is encrypted.
     pub fn rewrite(&self, file: &[u8], password: Option<&[u8]>) -> Result<SecretBytes> {
         stack::ensure(|| {
+            if let Some(Ok(_)) = Document::parse(file) {
+                return Err(ErrorKind::Unsupported.with(
+                    "a JWK set cannot hold a keyring's states, and is not changed in place",
+                ));
+            }
             let old = only_block(file)?.span;
             let new = self.block(password)?;
             let file =

@@ -1,6 +1,7 @@
 mod changes;
 mod file;
 mod format2;
+mod jwks;
 mod uses;
 
 use super::ring::MAX_KEYS;

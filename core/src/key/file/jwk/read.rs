@@ -6,7 +6,7 @@ use crate::error::quoted;
 use crate::key::file::pkcs1::rsa_key;
 use crate::key::file::wanted::Wanted;
 use crate::key::file::{PRIVATE_FOR_PUBLIC, PUBLIC_FOR_PRIVATE, fixed_width, pem};
-use crate::{Algorithm, Error, ErrorKind, PrivateKey, PublicKey, Result, SecretBytes};
+use crate::{Algorithm, Error, ErrorKind, Kind, PrivateKey, PublicKey, Result, SecretBytes};
 
 /// The keys of a JSON file, still as text: those of a set, or a single one.
 pub(crate) struct Document<'a>(Vec<&'a [u8]>);
@@ -45,6 +45,10 @@ pub(crate) struct Jwk<'a>(Object<'a>);
 impl Jwk<'_> {
     pub(crate) fn is_private(&self) -> bool {
         self.0.has("d") || self.0.has("priv")
+    }
+
+    pub(crate) fn can_sign(&self) -> Result<bool> {
+        Ok(self.algorithm(Wanted::Any)?.0.kind() == Kind::Signature)
     }
 
     pub(crate) fn kid(&self) -> Result<Option<String>> {
