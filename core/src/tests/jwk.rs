@@ -23,10 +23,9 @@ fn with(jwk: &Value, name: &str, value: Value) -> Vec<u8> {
 }
 
 #[test]
+#[ignore = "needs the public vectors"]
 fn the_keys_of_other_libraries_load_verify_and_are_written_alike() {
-    let Some(file) = vectors("apps/jose") else {
-        return;
-    };
+    let file = vectors("apps/jose");
     assert!(cases(&file["cases"]).len() > 40);
     for case in cases(&file["cases"]) {
         let [mut private, mut public] =

@@ -34,15 +34,13 @@ impl PrivateKey {
 
     /// Unencrypted PKCS#8 in DER, in the seed form wherever the key has a seed.
     pub fn to_der(&self) -> Result<SecretBytes> {
-        pkcs8::encode(self)
+        stack::ensure(|| pkcs8::encode(self))
     }
 
     /// Unencrypted PKCS#8 in PEM.
     pub fn to_pem(&self) -> Result<SecretBytes> {
-        Ok(pem::encode(
-            pkcs8::pem_label(self.algorithm()),
-            &self.to_der()?,
-        ))
+        let label = pkcs8::pem_label(self.algorithm());
+        stack::ensure(|| Ok(pem::encode(label, &pkcs8::encode(self)?)))
     }
 
     /// PKCS#8 under a password, in DER. An empty password is an error.

@@ -61,16 +61,18 @@ fn a_set_lists_the_public_keys_that_may_verify() {
 }
 
 #[test]
-fn a_kid_is_kept_and_is_otherwise_the_thumbprint() {
+fn a_kid_is_kept() {
     let mut jwk = public_jwk("Ed25519");
     jwk["kid"] = json!("a \"quoted\" \\ clé");
     let stored = read(json!([jwk])).unwrap().to_bytes().unwrap();
     let ring = Keyring::parse(&stored, &policy(), None).unwrap();
     assert_eq!(written(&ring)[0]["kid"], jwk["kid"]);
+}
 
-    let Some(file) = vectors("apps/jose") else {
-        return;
-    };
+#[test]
+#[ignore = "needs the public vectors"]
+fn a_key_without_a_kid_gets_its_thumbprint() {
+    let file = vectors("apps/jose");
     let with_thumbprint = cases(&file["cases"])
         .iter()
         .filter(|case| case["thumbprint"].is_string());
