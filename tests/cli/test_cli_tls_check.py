@@ -9,6 +9,7 @@ import support
 
 MODULE = support.STAGE / "lib/ossl-modules/pqhybrid.so"
 GROUPS = r"^Groups = .*"
+BOTH_GROUPS = r"^Groups = .*\n(#.*\n)*1\.Groups = .*"
 TLS_SECTION = r"^\[system_default_sect\]"
 
 # The code, words of the message, and the edit to a working configuration that causes it.
@@ -39,6 +40,22 @@ def old_openssl():
 def check(pq, config, *options, status):
     Path("openssl.cnf").write_text(config)
     return pq.json("tls check", *options, status=status, env={"OPENSSL_CONF": "openssl.cnf"})
+
+
+def with_groups(pq, groups):
+    config = pq("tls config").stdout.decode()
+    return re.sub(BOTH_GROUPS, f"Groups = {groups}", config, flags=re.MULTILINE)
+
+
+def openssl_posing_as(version):
+    """The system's command under another version, in a folder of its own."""
+    program = Path(version, "openssl").absolute()
+    program.parent.mkdir()
+    program.write_text(f"""#!/bin/sh
+        [ "$1" = version ] || exec {support.program("openssl")} "$@"
+        printf 'OpenSSL {version} 1 Jan 2024\\nOPENSSLDIR: "/absent"\\n'""")
+    program.chmod(0o755)
+    return program
 
 
 def codes(result):
@@ -76,7 +93,7 @@ def test_each_mistake_has_its_own_message(pq, old_openssl, code, words, pattern,
     ],
 )
 def test_mistakes_that_do_not_end_in_x25519(pq, old_openssl, code, line):
-    config = re.sub(GROUPS, line, pq("tls config").stdout.decode(), flags=re.MULTILINE)
+    config = re.sub(BOTH_GROUPS, line, pq("tls config").stdout.decode(), flags=re.MULTILINE)
     result = check(pq, config, status=1)
     assert (result["post_quantum"], codes(result)) == (False, [code])
 
@@ -90,7 +107,7 @@ def test_require_pq_still_goes_classical_without_the_module(pq, old_openssl):
 @pytest.mark.parametrize("version", ["3.3", "3.5", "4.0"])
 def test_mistakes_on_newer_versions(pq, version):
     options = ["--openssl", support.peer_openssl(version) / "bin/openssl"]
-    working = pq("tls config").stdout.decode()
+    working = with_groups(pq, "X25519MLKEM768:X25519")
     for code, _, pattern, edit in MISTAKES[3:5]:
         config = re.sub(pattern, edit, working, flags=re.MULTILINE)
         assert codes(check(pq, config, *options, status=1)) == [code]
@@ -99,10 +116,60 @@ def test_mistakes_on_newer_versions(pq, version):
 
 def test_a_hybrid_without_a_key_share(pq):
     options = ["--openssl", support.peer_openssl("3.5") / "bin/openssl"]
-    working = pq("tls config").stdout.decode()
-    config = re.sub(GROUPS, "Groups = X25519MLKEM768:*X25519", working, flags=re.MULTILINE)
+    config = with_groups(pq, "X25519MLKEM768:*X25519")
     assert codes(check(pq, config, *options, status=1)) == ["no-key-share"]
     check(pq, config.replace("Groups = ", "Groups = *"), *options, status=0)
+
+
+def test_a_plain_list_on_3_5_passes_with_a_warning(pq):
+    line = f"tls check --openssl {support.peer_openssl('3.5')}/bin/openssl"
+    printed = [pq(f"tls config {flag}").stdout.decode() for flag in ["", "--require-pq"]]
+    for config in [*printed, with_groups(pq, "X25519MLKEM768:X25519")]:
+        Path("openssl.cnf").write_text(config)
+        said = pq(line, env={"OPENSSL_CONF": "openssl.cnf"}).stderr
+        assert (b"ranks all its groups alike" in said) == (config not in printed)
+
+
+@pytest.mark.parametrize(
+    ("version", "harmed"),
+    [("3.0.2", True), ("3.0.12", True), ("3.0.13", False), ("3.1.4", True), ("3.2.0", True)],
+)
+def test_a_release_that_the_second_line_would_harm_does_not_get_it(pq, old_openssl, version, harmed):
+    program = openssl_posing_as(version)
+    tailored = pq("tls config", env={"PATH": program.parent}).stdout.decode()
+    assert ("1.Groups" in tailored) != harmed
+    check(pq, tailored, "--openssl", program, status=0)
+
+    general = pq("tls config", env={"PATH": "/absent"}).stdout.decode()
+    result = check(pq, general, "--openssl", program, status=int(harmed))
+    assert codes(result) == ["rejected-line"] * harmed
+
+
+@pytest.mark.parametrize("value", ["0", "no", "off", "maybe"])
+def test_a_provider_that_is_turned_off(pq, value):
+    config = re.sub(r"(module = .*\nactivate = )1", rf"\g<1>{value}", pq("tls config").stdout.decode())
+    result = check(pq, config, "--openssl", support.peer_openssl("3.3") / "bin/openssl", status=1)
+    assert codes(result) == ["not-activated"]
+    assert f"`activate = {value}` (openssl.cnf, line" in result["causes"][0]["message"]
+
+
+@pytest.mark.parametrize("code", ["module-path", "no-provider", "configuration-syntax"])
+def test_the_second_line_is_not_blamed_on_3_3(pq, code):
+    _, _, pattern, edit = next(mistake for mistake in MISTAKES if mistake[0] == code)
+    config = re.sub(pattern, edit, pq("tls config").stdout.decode(), flags=re.MULTILINE)
+    result = check(pq, config, "--openssl", support.peer_openssl("3.3") / "bin/openssl", status=1)
+    assert codes(result) == [code]
+
+
+def test_check_needs_no_temporary_folder_and_no_dev_null(pq, old_openssl):
+    without_dev_null = [support.program("strace"), "-f", "-o", "trace", "-P", "/dev/null"]
+    without_dev_null += ["-e", "inject=openat:error=ENOENT"]
+    assert support.run(*without_dev_null, "cat", "/dev/null", check=False).returncode == 1
+    env = {"OPENSSL_CONF": "openssl.cnf", "TMPDIR": "/absent"}
+    for groups, said in [("X25519MLKEM768", "post quantum: yes"), ("$gone", "cannot parse")]:
+        Path("openssl.cnf").write_text(with_groups(pq, groups))
+        done = support.run(*without_dev_null, *pq.argv("tls check"), env=env, check=False)
+        assert said in done.stdout
 
 
 def test_two_mistakes_through_includes_variables_and_crlf(pq, old_openssl):
@@ -126,6 +193,33 @@ def test_a_command_that_hangs_is_stopped(pq):
     Path("slow").write_text("#!/bin/sh\nexec sleep 60\n")
     Path("slow").chmod(0o755)
     assert "timed out" in pq.fails(2, "tls check --openssl ./slow --timeout 0.2")
+
+
+def test_a_command_that_prints_much_or_leaves_a_child_behind(pq):
+    for script, said in [("head -c 9999999 /dev/zero", "not OpenSSL"), ("sleep 9 &", "timed out")]:
+        Path("odd").write_text(f"#!/bin/sh\n{script}\n")
+        Path("odd").chmod(0o755)
+        timeout = 60 if said == "not OpenSSL" else 0.2
+        assert said in pq.fails(2, f"tls check --openssl ./odd --timeout {timeout}")
+
+
+def test_a_module_that_exists_only_later(pq):
+    later = Path("image/pqhybrid.so").absolute()
+    assert "add --allow-missing-module" in pq.fails(2, "tls config --module", later)
+    line = "tls config --allow-missing-module"
+    config = pq(line, "--module", later).stdout.decode()
+    later.parent.mkdir()
+    shutil.copy(MODULE, later)
+    check(pq, config, status=0)
+
+    assert "--module" in pq.fails(2, line)
+    assert "full path" in pq.fails(2, line, "--module", "relative.so")
+    assert "is a folder" in pq.fails(2, line, "--module", later.parent)
+
+
+def test_the_groups_are_those_that_the_registry_recommends(pq):
+    line = re.search(GROUPS, pq("tls config --require-pq").stdout.decode(), re.MULTILINE)[0]
+    assert line == "Groups = X25519MLKEM768:SecP256r1MLKEM768:SecP384r1MLKEM1024"
 
 
 def test_any_module_path_stays_a_path(pq):

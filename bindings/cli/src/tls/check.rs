@@ -6,7 +6,7 @@ use std::time::Duration;
 use rustls::NamedGroup;
 use serde_json::json;
 
-use super::diagnosis::{Cause, cause, diagnose};
+use super::diagnosis::{Cause, cause, diagnose, review};
 use super::groups;
 use super::host::Host;
 use super::server::Hello;
@@ -59,9 +59,16 @@ impl Check {
         if post_quantum && self.require_pq {
             causes.extend(seen.hello.as_ref().and_then(classical_fallback));
         }
+        if post_quantum {
+            let review = review(&host, could_go_classical);
+            causes.extend(review.cause);
+            if let Some(warning) = review.warning {
+                text::warn(&warning);
+            }
+        }
 
         let mut fields = vec![
-            ("openssl", json!(host.version)),
+            ("openssl", json!(host.version.to_string())),
             ("configuration", json!(host.config.to_string_lossy())),
             (
                 "version",

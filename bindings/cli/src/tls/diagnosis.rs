@@ -27,9 +27,50 @@ pub fn cause(code: &'static str, message: String) -> Cause {
     Cause { code, message }
 }
 
+/// What is wrong with a configuration that gave a post-quantum handshake.
+#[derive(Default)]
+pub struct Review {
+    pub cause: Option<Cause>,
+    pub warning: Option<String>,
+}
+
+pub fn review(host: &Host, allows_classical: bool) -> Review {
+    let conf = Conf::load(&host.config).unwrap_or_default();
+    let lines = conf.tls_commands(GROUPS);
+    let version = &host.version;
+    let rejected = lines
+        .iter()
+        .find(|line| version.queues_rejected_settings() && starts_with_a_repeat(line));
+    let unranked = lines.last().filter(|line| {
+        let ranks = line.value.contains('/') || line.value.contains("DEFAULT");
+        allows_classical && !ranks && !version.is_before(3, 5)
+    });
+    Review {
+        cause: rejected.map(|line| {
+            let message = format!(
+                "{version} rejects {line} and keeps the error, which can break other connections \
+                 of the same program; delete that line"
+            );
+            cause("rejected-line", message)
+        }),
+        warning: unranked.map(|line| {
+            format!(
+                "{line} ranks all its groups alike, so a server takes a classical key share where \
+                 {version} alone would ask for the hybrid; {REMEDY}"
+            )
+        }),
+    }
+}
+
+/// How `tls config` marks the line that OpenSSL before 3.3 must skip.
+fn starts_with_a_repeat(line: &Setting) -> bool {
+    let mut names = line.value.split(':');
+    names.next() == names.next()
+}
+
 /// Every cause that can be found. `hello` is `None` when OpenSSL did not get as far as sending one.
 pub fn diagnose(host: &Host, hello: Option<&Hello>) -> Result<Vec<Cause>> {
-    if host.is_before(3, 0) {
+    if host.version.is_before(3, 0) {
         return Ok(vec![cause(
             "openssl-too-old",
             format!(
@@ -68,6 +109,10 @@ pub fn diagnose(host: &Host, hello: Option<&Hello>) -> Result<Vec<Cause>> {
 
     let Some(hello) = hello else {
         causes.extend(doctor.missing_module());
+        let inactive = doctor
+            .provider()
+            .and_then(|(ours, _)| doctor.inactive(ours));
+        causes.extend(inactive.map(|message| cause("not-activated", message)));
         causes.extend(
             doctor
                 .groups_line()
@@ -120,8 +165,13 @@ impl Doctor<'_> {
         Ok(self.host.connect(&["-groups", group])?.0.hello.is_some())
     }
 
+    /// The last line wins, among those that are meant for this version.
     fn groups_line(&self) -> Option<&Setting> {
-        self.conf.tls_commands(GROUPS).pop()
+        let mut lines = self.conf.tls_commands(GROUPS);
+        if self.host.version.is_before(3, 3) {
+            lines.retain(|line| !starts_with_a_repeat(line));
+        }
+        lines.pop()
     }
 
     /// Our provider's section, and its `module` line if it has one.
@@ -147,6 +197,16 @@ impl Doctor<'_> {
         })
     }
 
+    /// Before 3.3, OpenSSL activates a provider whatever the value is.
+    fn inactive(&self, provider: &Setting) -> Option<String> {
+        const ON: [&str; 7] = ["1", "yes", "YES", "true", "TRUE", "on", "ON"];
+        let Some(line) = self.conf.get(&provider.value, "activate") else {
+            return Some(format!("the section of {provider} lacks `activate = 1`"));
+        };
+        (!self.host.version.is_before(3, 3) && !ON.contains(&line.value.as_str()))
+            .then(|| format!("{line} leaves the provider off; write `activate = 1`"))
+    }
+
     fn provider_not_loaded(&self) -> Cause {
         let Some((provider, module)) = self.provider() else {
             let (version, config) = (&self.host.version, self.host.config.display());
@@ -158,11 +218,8 @@ impl Doctor<'_> {
                 ),
             );
         };
-        if self.conf.get(&provider.value, "activate").is_none() {
-            return cause(
-                "not-activated",
-                format!("the section of {provider} lacks `activate = 1`"),
-            );
+        if let Some(message) = self.inactive(provider) {
+            return cause("not-activated", message);
         }
         match module {
             Some(module) if Path::new(&module.value).is_absolute() => cause(
@@ -187,7 +244,7 @@ impl Doctor<'_> {
             .groups_line()
             .map_or(String::new(), |line| format!(" in {line}"));
         let message = format!(
-            "{first} is listed first{place}, and an OpenSSL 3.0 server takes the first; \
+            "{first} is listed first{place}, and many servers follow the client's choice; \
              put {offered} in front"
         );
         cause("classical-first", message)
@@ -204,14 +261,29 @@ impl Doctor<'_> {
         )
     }
 
+    /// The names that this version must know to accept the line. From 3.3, `?` excuses one.
+    fn required_names<'a>(&self, line: &'a Setting) -> impl Iterator<Item = &'a str> {
+        let version = &self.host.version;
+        let (has_optional, has_ranks) = (!version.is_before(3, 3), !version.is_before(3, 5));
+        line.value
+            .split(move |c| c == ':' || (c == '/' && has_ranks))
+            .map(str::trim)
+            .map(move |name| name.strip_prefix('*').filter(|_| has_ranks).unwrap_or(name))
+            .filter(move |name| !(has_optional && name.starts_with('?')))
+    }
+
     /// `?` came with OpenSSL 3.3, and the rest with 3.5.
     fn newer_syntax(&self, line: &Setting) -> Option<Cause> {
-        let (syntax, _) = [("?", 3), ("*", 5), ("/", 5), (":-", 5), ("DEFAULT", 5)]
-            .into_iter()
-            .find(|(syntax, since)| {
-                line.value.contains(syntax) && self.host.is_before(3, *since)
-            })?;
-        let (syntax, version) = (syntax.trim_start_matches(':'), &self.host.version);
+        let version = &self.host.version;
+        let syntax = self.required_names(line).find_map(|name| {
+            let removal = name.starts_with('-').then_some("-");
+            let marks = ["?", "*", "/", "DEFAULT"];
+            marks
+                .into_iter()
+                .find(|mark| name.contains(mark))
+                .or(removal)
+        });
+        let syntax = syntax.filter(|_| version.is_before(3, 5))?;
         Some(cause(
             "group-syntax",
             format!(
@@ -224,6 +296,14 @@ impl Doctor<'_> {
     fn faulty_groups_line(&self, provider_available: bool) -> Result<Option<Cause>> {
         let Some(line) = self.groups_line() else {
             let advice = match self.conf.anywhere(GROUPS) {
+                Some(skipped)
+                    if starts_with_a_repeat(skipped) && self.host.version.is_before(3, 3) =>
+                {
+                    format!(
+                        "{} skips {skipped}, which names a group twice",
+                        self.host.version
+                    )
+                }
                 Some(stray) => format!(
                     "{stray} is not in the section that ssl_conf and system_default lead to"
                 ),
@@ -244,12 +324,9 @@ impl Doctor<'_> {
         if !provider_available {
             return Ok(None);
         }
-        let names = line
-            .value
-            .split([':', '/'])
-            .map(|name| name.trim().trim_start_matches('*'));
-        for name in names
-            .filter(|name| !name.starts_with(['?', '-']))
+        for name in self
+            .required_names(line)
+            .filter(|name| !name.starts_with('-'))
             .take(MAX_NAMES_TRIED)
         {
             if !self.knows(name)? {

@@ -1,6 +1,6 @@
 //! The registry's TLS groups, in the form that rustls takes.
 
-use pqhybrid::{Algorithm, DecapsulationKey, EncapsulationKey, Kind, Status};
+use pqhybrid::{Algorithm, DecapsulationKey, EncapsulationKey, Kind};
 use rustls::crypto::aws_lc_rs::{ALL_KX_GROUPS, kx_group};
 use rustls::crypto::{ActiveKeyExchange, CompletedKeyExchange, SharedSecret, SupportedKxGroup};
 use rustls::{NamedGroup, PeerMisbehaved, ProtocolVersion};
@@ -30,7 +30,7 @@ pub fn is_post_quantum(group: NamedGroup) -> bool {
 /// The hybrids to deploy, the smallest key share first.
 pub fn recommended() -> Vec<NamedGroup> {
     let mut hybrids: Vec<_> = registered()
-        .filter(|(a, _)| a.is_hybrid() && a.status() != Status::Legacy)
+        .filter(|(algorithm, _)| algorithm.is_recommended())
         .collect();
     hybrids.sort_by_key(|(algorithm, _)| algorithm.public_key_len());
     hybrids.into_iter().map(|(_, id)| id).collect()

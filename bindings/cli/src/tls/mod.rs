@@ -10,6 +10,7 @@ mod host;
 mod openssl_conf;
 mod probe;
 mod server;
+mod version;
 
 use crate::failure::Result;
 

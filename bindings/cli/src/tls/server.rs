@@ -65,7 +65,7 @@ impl Server {
     }
 
     /// Left to choose, rustls would ask again for a hybrid that the client lists late, and so hide
-    /// a mistake that an OpenSSL 3.0 server does not forgive.
+    /// a mistake that servers before OpenSSL 3.5 do not forgive: they take the key share sent.
     fn config_for(
         &self,
         offered: &[NamedGroup],
