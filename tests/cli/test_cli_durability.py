@@ -89,7 +89,9 @@ def test_no_space_at_every_call_that_needs_it(change):
     renamed = next(index for index, (name, _) in enumerate(calls) if name.startswith("rename"))
     needs_space = ("open", "write", "fchown", "fsync", "rename")
     before = [call for call in calls[: renamed + 1] if call[0].startswith(needs_space)]
-    assert [name for name, _ in before[-3:-1]] == ["write", "fsync"]
+    # Between the flush and the renaming, rewrap opens the keyring to see that it is unchanged.
+    changing = [name for name, _ in before if not name.startswith("open")]
+    assert changing[-3:-1] == ["write", "fsync"]
     for name, number in before:
         done, file = change.traced(f"-einject={name}:error=ENOSPC:when={number}")
         assert (done.returncode, file) == (2, "old")

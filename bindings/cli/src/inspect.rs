@@ -6,7 +6,7 @@ use pqhybrid::{ErrorKind, Keyring, Policy, abe};
 use serde_json::{Value, json};
 
 use crate::failure::Result;
-use crate::key::{self, Half, Key};
+use crate::key::{self, Half, Key, Purpose};
 use crate::password::Unlock;
 use crate::{input, keyring, text};
 
@@ -57,7 +57,7 @@ impl Inspect {
                 .map(Found::Keyring)
                 .or_else(|error| locked("keyring", error).map(Found::Other));
         }
-        let fields = match Key::parse(data, Half::Either, password) {
+        let fields = match Key::parse(Purpose::Any, data, Half::Either, password) {
             Ok(key) => {
                 let mut fields = describe_key(&key, password.is_some())?;
                 if key::holds_certificate(data) {
@@ -67,6 +67,9 @@ impl Inspect {
                 }
                 fields
             }
+            Err(_) if let Ok(set) = Keyring::parse(data, &Policy::refuse_all(), password) => {
+                return Ok(Found::Keyring(set));
+            }
             Err(error) => describe_abe(data).map_or_else(|| locked("private key", error), Ok)?,
         };
         Ok(Found::Other(fields))
@@ -74,9 +77,14 @@ impl Inspect {
 
     fn show_keyring(&self, ring: &Keyring) -> Result {
         if self.json {
-            return text::json(&json!({"type": "keyring", "keys": keyring::describe(ring, None)}));
+            return text::json(&json!({
+                "type": "keyring",
+                "format": ring.format(),
+                "keys": keyring::describe(ring, None),
+            }));
         }
         text::line("type: keyring")?;
+        text::line(&format!("format: {}", ring.format()))?;
         keyring::show(ring, None)
     }
 }

@@ -5,6 +5,7 @@
 mod abe;
 mod convert;
 mod failure;
+mod followed;
 mod identity;
 mod input;
 mod inspect;
@@ -16,6 +17,7 @@ mod message;
 mod output;
 mod password;
 mod progress;
+mod rewrap;
 mod seal;
 mod sealed;
 mod sign;
@@ -80,7 +82,7 @@ enum Command {
     ///
     /// Each file is replaced in one step, so an interrupted run can simply be repeated. A file
     /// that fails is reported and left as it was, and the others still move.
-    Rewrap(seal::Rewrap),
+    Rewrap(rewrap::Rewrap),
     /// Make, rotate and audit keyrings
     #[command(subcommand)]
     Keyring(keyring::Command),

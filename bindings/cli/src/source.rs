@@ -3,17 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use pqhybrid::{Keyring, Kind, Policy};
+use zeroize::Zeroizing;
 
 use crate::failure::{Context, Failure, Result};
 use crate::input;
-use crate::key::{Half, Key};
+use crate::key::{Half, Key, Purpose};
 use crate::ledger::Role;
-use crate::password::Unlock;
+use crate::password::{Password, Unlock};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("keys").required(true).args(["key", "keyring"])))]
 pub struct KeySource {
-    /// A key file, PEM or DER
+    /// A key file: PEM, DER, JWK, OpenSSH or PKCS#12
     #[arg(short, long, value_name = "FILE")]
     key: Option<PathBuf>,
     /// A keyring; needs --policy
@@ -34,6 +35,15 @@ pub enum Job {
     Open,
 }
 
+impl Job {
+    fn kind(self) -> Kind {
+        match self {
+            Self::Sign | Self::Verify => Kind::Signature,
+            Self::Seal | Self::Open => Kind::Kem,
+        }
+    }
+}
+
 impl KeySource {
     /// A lone key becomes a ring of one, so that it obeys the same rules and formats.
     pub fn load(&self, job: Job) -> Result<Keyring> {
@@ -45,22 +55,24 @@ impl KeySource {
                 } else {
                     Half::Public
                 };
-                let (key, _) = Key::load(path, half, &self.unlock)?;
-                ring_of_one(&key, policy, job).in_file(path)
+                let (key, _) = Key::load_for(Purpose::Kind(job.kind()), path, half, &self.unlock)?;
+                ring_of_one(key, policy, job).in_file(path)
             }
             (None, Some(path), Some(policy)) => load_keyring(path, &policy, &self.unlock),
             _ => Err(Failure::usage("pass --key, or --keyring and --policy")),
         }
     }
+
+    /// What it takes to load the keyring, if the keys come from one.
+    pub fn keyring(&self) -> Result<Option<(&Path, Policy, &Unlock)>> {
+        match (&self.keyring, &self.policy) {
+            (Some(path), Some(policy)) => Ok(Some((path, load_policy(policy)?, &self.unlock))),
+            _ => Ok(None),
+        }
+    }
 }
 
-fn ring_of_one(key: &Key, policy: Option<Policy>, job: Job) -> pqhybrid::Result<Keyring> {
-    let kind = if matches!(job, Job::Sign | Job::Verify) {
-        Kind::Signature
-    } else {
-        Kind::Kem
-    };
-    let key = key.in_role(kind)?;
+fn ring_of_one(key: Key, policy: Option<Policy>, job: Job) -> pqhybrid::Result<Keyring> {
     let policy = policy.map_or_else(|| Policy::new(&[key.algorithm()], &[], false), Ok)?;
     let fingerprint = key.public_key().fingerprint()?;
     let ring = key.add_to(&Keyring::new(&policy))?;
@@ -85,8 +97,23 @@ pub fn load_policy(path: &Path) -> Result<Policy> {
 }
 
 pub fn load_keyring(path: &Path, policy: &Policy, unlock: &Unlock) -> Result<Keyring> {
-    let data = input::read_needed(path, Keyring::MAX_FILE_LEN, Role::Keyring)?;
-    Ok(unlock
-        .parse(path, |password| Keyring::parse(&data, policy, password))?
-        .0)
+    Ok(unlock_keyring(path, policy, unlock)?.ring)
+}
+
+/// A keyring, and what it was loaded from.
+pub struct StoredKeyring {
+    pub ring: Keyring,
+    pub file: Zeroizing<Vec<u8>>,
+    pub password: Option<Password>,
+}
+
+pub fn unlock_keyring(path: &Path, policy: &Policy, unlock: &Unlock) -> Result<StoredKeyring> {
+    let file = input::read_needed(path, Keyring::MAX_FILE_LEN, Role::Keyring)?;
+    let (ring, password) =
+        unlock.parse(path, |password| Keyring::parse(&file, policy, password))?;
+    Ok(StoredKeyring {
+        ring,
+        file,
+        password,
+    })
 }

@@ -24,11 +24,50 @@ pub struct Locked {
     file: File,
 }
 
+/// A file that no `pqhybrid` changes until this value is dropped. Any number can hold it at once.
+pub struct Frozen(File);
+
 /// Who may read the new content.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Readers {
     Unchanged,
     OwnerOnly,
+}
+
+impl Frozen {
+    pub fn open(path: &Path) -> Result<Self> {
+        Ok(Self(
+            lock(path, File::try_lock_shared, File::lock_shared)?.1,
+        ))
+    }
+
+    pub fn file(&self) -> &File {
+        &self.0
+    }
+}
+
+/// The file that is under the name once the lock is held, and its path without links.
+fn lock(
+    path: &Path,
+    attempt: fn(&File) -> std::result::Result<(), TryLockError>,
+    wait: fn(&File) -> io::Result<()>,
+) -> Result<(PathBuf, File)> {
+    loop {
+        let path = path.canonicalize()?;
+        let file = File::open(&path)?;
+        match attempt(&file) {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => {
+                text::note(&format!("waiting for another change to {}", path.display()));
+                wait(&file)?;
+            }
+            Err(TryLockError::Error(error)) => return Err(error).about("cannot lock it"),
+        }
+        // The writer before us may have put a new file under the name.
+        if FileId::of(&file.metadata()?) == FileId::of(&fs::metadata(&path)?) {
+            return Ok((path, file));
+        }
+    }
 }
 
 impl Locked {
@@ -38,22 +77,8 @@ impl Locked {
                 "only a regular file can be changed in place",
             ));
         }
-        loop {
-            let path = path.canonicalize()?;
-            let file = File::open(&path)?;
-            match file.try_lock() {
-                Ok(()) => {}
-                Err(TryLockError::WouldBlock) => {
-                    text::note(&format!("waiting for another change to {}", path.display()));
-                    file.lock()?;
-                }
-                Err(TryLockError::Error(error)) => return Err(error).about("cannot lock it"),
-            }
-            // The writer before us may have put a new file under the name.
-            if FileId::of(&file.metadata()?) == FileId::of(&fs::metadata(&path)?) {
-                return Ok(Self { path, file });
-            }
-        }
+        let (path, file) = lock(path, File::try_lock, File::lock)?;
+        Ok(Self { path, file })
     }
 
     pub fn read(&self, limit: usize, what: &str) -> Result<Zeroizing<Vec<u8>>> {
@@ -62,6 +87,17 @@ impl Locked {
 
     /// A failure means that the file is as it was.
     pub fn replace(self, data: &[u8], readers: Readers) -> Result {
+        self.replace_under(|| Ok(()), data, readers)
+    }
+
+    /// As `replace`, if `guard` succeeds. It is called once the data is on the disk, and what it
+    /// returns is held only for the moment in which the file changes.
+    pub fn replace_under<Guard>(
+        self,
+        guard: impl FnOnce() -> Result<Guard>,
+        data: &[u8],
+        readers: Readers,
+    ) -> Result {
         let old = self.file.metadata()?;
         if ledger::is_needed_as(FileId::of(&old), Role::Password) {
             return Err(Failure::usage(
@@ -71,7 +107,8 @@ impl Locked {
         let unfinished = self.unfinished_path(&old);
         let placed = self
             .write(&unfinished, data, &old, readers)
-            .and_then(|()| Ok(fs::rename(&unfinished, &self.path)?));
+            .and_then(|()| guard())
+            .and_then(|_held| Ok(fs::rename(&unfinished, &self.path)?));
         if placed.is_err() {
             // The next change removes it, should this fail too.
             let _ = fs::remove_file(&unfinished);

@@ -4,14 +4,16 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
-use pqhybrid::{Algorithm, ErrorKind, Keyring, KeyringEntry, Kind, PublicKey, VerifyingKey};
+use pqhybrid::{
+    Algorithm, ErrorKind, Keyring, KeyringEntry, KeyringVerifier, Kind, Permission, PublicKey,
+};
 use serde_json::json;
 
 use crate::failure::{Failure, Result};
 use crate::message::{MAX_WHOLE_LEN, Message, Whole, check_context, too_long};
 use crate::signature_format::SignatureFormat;
 use crate::source::{Job, KeySource};
-use crate::{input, text};
+use crate::{input, keyring, text};
 
 /// Up to here a message is kept whole anyway, so that a key that cannot stream and that the policy
 /// has dropped is still named as the signer.
@@ -33,6 +35,9 @@ pub struct Verify {
     /// The form that the signature is in
     #[arg(long, value_enum, value_name = "FORM", default_value = "der")]
     signature_format: SignatureFormat,
+    /// Try only the keyring's key with this fingerprint, or its first 8 digits or more
+    #[arg(long, value_name = "HEX", conflicts_with = "key")]
+    fingerprint: Option<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -59,21 +64,22 @@ impl Verify {
 
     fn matching_key(&self) -> Result<PublicKey> {
         let ring = self.keys.load(Job::Verify)?;
-        let (format, held) = (self.signature_format, held_algorithms(&ring));
+        let keys = Candidates::new(ring, self.fingerprint.as_deref())?;
+        let (format, held) = (self.signature_format, keys.held_algorithms());
         format.check(&held)?;
         let file = input::read(&self.signature, MAX_SIGNATURE_FILE_LEN, "a signature")?;
         let context = self.context.as_deref().unwrap_or_default().as_bytes();
         let message = Message::open(&self.file, "verifying")?;
-        check_context(&accepted_algorithms(&ring), context)?;
+        check_context(&keys.accepted_algorithms(), context)?;
         let not_valid = || Failure::check(NOT_VALID).with_hint(format.hint(&file, &held));
         let signature = format.decode(&file, &held).ok_or_else(not_valid)?;
-        find_signer(&ring, &message, &signature, context)?.ok_or_else(not_valid)
+        find_signer(&keys, &message, &signature, context)?.ok_or_else(not_valid)
     }
 }
 
 /// Streams the message through the keyring, and keeps a copy if a key needs all of it at once.
 fn find_signer(
-    ring: &Keyring,
+    keys: &Candidates,
     message: &Message,
     signature: &[u8],
     context: &[u8],
@@ -82,12 +88,12 @@ fn find_signer(
         (context.is_empty() || algorithm.takes_context())
             && Some(signature.len()) <= algorithm.max_signature_len()
     };
-    let (mut held, accepted) = (held_algorithms(ring), accepted_algorithms(ring));
+    let (mut held, accepted) = (keys.held_algorithms(), keys.accepted_algorithms());
     held.retain(could_match);
     let needs_whole = held
         .iter()
         .find(|a| accepted.contains(a) && !a.can_stream());
-    let mut verifier = match ring.verifier(context) {
+    let mut verifier = match keys.verifier(context) {
         Err(error) if error.kind() == ErrorKind::Unsupported => None,
         other => Some(other?).filter(|_| held.iter().any(|a| a.can_stream())),
     };
@@ -123,21 +129,61 @@ fn find_signer(
     let Some(bytes) = whole.bytes else {
         return untried.map_or(Ok(None), Err);
     };
-    match ring.verify(&bytes, signature, context) {
+    match keys.verify(&bytes, signature, context) {
         Err(error) if error.kind() == ErrorKind::InvalidSignature => Ok(None),
         other => Ok(Some(other?.public_key().clone())),
     }
 }
 
-/// The algorithm of each signature key, whatever the policy says of it.
-fn held_algorithms(ring: &Keyring) -> Vec<&'static Algorithm> {
-    let algorithms = ring.keys().iter().map(KeyringEntry::algorithm);
-    algorithms.filter(|a| a.kind() == Kind::Signature).collect()
+/// The keys that may have signed: all of a ring's, or the one that was named.
+struct Candidates {
+    ring: Keyring,
+    named: Option<[u8; 32]>,
 }
 
-fn accepted_algorithms(ring: &Keyring) -> Vec<&'static Algorithm> {
-    ring.verifying_keys()
-        .iter()
-        .map(VerifyingKey::algorithm)
-        .collect()
+impl Candidates {
+    fn new(ring: Keyring, fingerprint: Option<&str>) -> Result<Self> {
+        let named = match fingerprint {
+            Some(typed) => Some(keyring::find(&ring, typed)?.fingerprint),
+            None => None,
+        };
+        // A key that cannot vouch for any signature is refused before the message is read.
+        match named.map(|named| ring.verify_by(&named, b"", b"", b"")) {
+            Some(Err(error)) if error.kind() != ErrorKind::InvalidSignature => Err(error.into()),
+            _ => Ok(Self { ring, named }),
+        }
+    }
+
+    /// The algorithm of each key, whatever the policy says of it.
+    fn held_algorithms(&self) -> Vec<&'static Algorithm> {
+        let is_named = |key: &&KeyringEntry| self.named.is_none_or(|f| f == key.fingerprint());
+        let keys = self.ring.keys().iter().filter(is_named);
+        let algorithms = keys.map(KeyringEntry::algorithm);
+        algorithms.filter(|a| a.kind() == Kind::Signature).collect()
+    }
+
+    fn accepted_algorithms(&self) -> Vec<&'static Algorithm> {
+        let mut algorithms = self.held_algorithms();
+        algorithms.retain(|a| self.ring.policy().permission(a) != Permission::Refuse);
+        algorithms
+    }
+
+    fn verifier(&self, context: &[u8]) -> pqhybrid::Result<KeyringVerifier> {
+        match &self.named {
+            Some(named) => self.ring.verifier_by(named, context),
+            None => self.ring.verifier(context),
+        }
+    }
+
+    fn verify(
+        &self,
+        message: &[u8],
+        signature: &[u8],
+        context: &[u8],
+    ) -> pqhybrid::Result<&KeyringEntry> {
+        match &self.named {
+            Some(named) => self.ring.verify_by(named, message, signature, context),
+            None => self.ring.verify(message, signature, context),
+        }
+    }
 }

@@ -2,61 +2,14 @@
 
 use std::path::PathBuf;
 
-use pqhybrid::{Algorithm, Keyring, KeyringEntry, Kind, Permission, Policy, PrivateKey};
+use pqhybrid::{Algorithm, Keyring, Kind, Permission, Policy, PrivateKey};
 
+use super::listing::find;
+use super::target::Target;
 use crate::failure::{Context, Failure, Result};
 use crate::key::{Half, Key};
-use crate::password::{self, Password, Reprotect, Unlock, UnlockImport};
+use crate::password::{self, Reprotect, UnlockImport};
 use crate::source::{load_policy, role_name};
-use crate::text;
-use crate::update::{Locked, Readers};
-
-const MIN_PREFIX_DIGITS: usize = 8;
-
-#[derive(clap::Args)]
-struct Target {
-    /// The keyring
-    keyring: PathBuf,
-    /// Print the resulting keys as JSON
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    unlock: Unlock,
-}
-
-impl Target {
-    /// Holds the lock from reading to writing, so that changes made at once all take effect.
-    fn change(
-        &self,
-        policy: Option<&Policy>,
-        change: impl FnOnce(&Keyring, &mut Option<Password>) -> Result<Keyring>,
-    ) -> Result {
-        let path = &self.keyring;
-        let file = Locked::open(path).in_file(path)?;
-        let data = file
-            .read(Keyring::MAX_FILE_LEN, "a keyring")
-            .in_file(path)?;
-        let applied = policy.cloned().unwrap_or_else(Policy::refuse_all);
-        let (old, mut password) = self
-            .unlock
-            .parse(path, |password| Keyring::parse(&data, &applied, password))?;
-        let was_exposed = exposes_secrets(&old, &password);
-        let new = change(&old, &mut password)?;
-        // The file's mode was chosen for what it held before.
-        let readers = if exposes_secrets(&new, &password) && !was_exposed {
-            Readers::OwnerOnly
-        } else {
-            Readers::Unchanged
-        };
-        file.replace(&super::encode(&new, password::bytes(&password))?, readers)
-            .in_file(path)?;
-        super::report(&new, policy, self.json)
-    }
-}
-
-fn exposes_secrets(ring: &Keyring, password: &Option<Password>) -> bool {
-    password.is_none() && ring.keys().iter().any(KeyringEntry::has_private_key)
-}
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Role {
@@ -79,7 +32,7 @@ pub struct Add {
     /// The policy, which must use or accept the key's algorithm
     #[arg(short, long, value_name = "FILE")]
     policy: PathBuf,
-    /// Generate a key on the algorithm that the policy uses for this role; with --key, its role
+    /// Generate a key on the first algorithm that the policy uses for this role; with --key, its role
     #[arg(long, value_enum)]
     role: Option<Role>,
     /// Generate a key on this algorithm
@@ -91,6 +44,9 @@ pub struct Add {
     /// Import an encrypted key although the keyring has no password
     #[arg(long, requires = "key")]
     no_password: bool,
+    /// A note to keep with the key
+    #[arg(long, value_name = "TEXT")]
+    label: Option<String>,
     #[command(flatten)]
     target: Target,
     #[command(flatten)]
@@ -117,7 +73,8 @@ impl Add {
                      or pass --no-password",
                 ));
             }
-            Ok(key.add_to(ring)?)
+            let fingerprint = key.public_key().fingerprint()?;
+            labelled(key.add_to(ring)?, &fingerprint, self.label.as_deref())
         })
     }
 
@@ -169,27 +126,7 @@ impl Promote {
     pub fn run(self) -> Result {
         let policy = load_policy(&self.policy)?;
         self.target.change(Some(&policy), |ring, _| {
-            Ok(ring.promote(&find(ring, &self.fingerprint)?)?)
-        })
-    }
-}
-
-#[derive(clap::Args)]
-pub struct Retire {
-    /// Also show what this policy allows each remaining key
-    #[arg(short, long, value_name = "FILE")]
-    policy: Option<PathBuf>,
-    #[command(flatten)]
-    target: Target,
-    /// The key's fingerprint, or its first 8 digits or more
-    fingerprint: String,
-}
-
-impl Retire {
-    pub fn run(self) -> Result {
-        let policy = self.policy.as_deref().map(load_policy).transpose()?;
-        self.target.change(policy.as_ref(), |ring, _| {
-            Ok(ring.retire(&find(ring, &self.fingerprint)?)?)
+            Ok(ring.promote(&find(ring, &self.fingerprint)?.fingerprint)?)
         })
     }
 }
@@ -199,6 +136,12 @@ pub struct Rotate {
     /// The policy that names the algorithms
     #[arg(short, long, value_name = "FILE")]
     policy: PathBuf,
+    /// Rotate this role only
+    #[arg(long, value_enum)]
+    role: Option<Role>,
+    /// A note to keep with each new key
+    #[arg(long, value_name = "TEXT")]
+    label: Option<String>,
     #[command(flatten)]
     target: Target,
 }
@@ -206,8 +149,43 @@ pub struct Rotate {
 impl Rotate {
     pub fn run(self) -> Result {
         let policy = load_policy(&self.policy)?;
-        self.target
-            .change(Some(&policy), |ring, _| Ok(ring.rotate()?))
+        self.target.change(Some(&policy), |old, _| {
+            let new = match self.role {
+                Some(role) => old.rotate_role(role.kind())?,
+                None => old.rotate()?,
+            };
+            label_from(old.keys().len(), &new, self.label.as_deref())
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Label {
+    #[command(flatten)]
+    target: Target,
+    /// The key's fingerprint, or its first 8 digits or more
+    fingerprint: String,
+    /// One line of up to 255 bytes; "" removes the label
+    text: String,
+}
+
+impl Label {
+    pub fn run(self) -> Result {
+        self.target.change(None, |ring, _| {
+            Ok(ring.with_label(&find(ring, &self.fingerprint)?.fingerprint, &self.text)?)
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Upgrade {
+    #[command(flatten)]
+    target: Target,
+}
+
+impl Upgrade {
+    pub fn run(self) -> Result {
+        self.target.change(None, |ring, _| Ok(ring.upgrade()))
     }
 }
 
@@ -231,24 +209,18 @@ impl SetPassword {
     }
 }
 
-/// The one key whose fingerprint starts with `typed`, in either case, with or without colons.
-fn find(ring: &Keyring, typed: &str) -> Result<[u8; 32]> {
-    let prefix = typed.trim().replace(':', "").to_ascii_lowercase();
-    if prefix.len() < MIN_PREFIX_DIGITS || !prefix.bytes().all(|digit| digit.is_ascii_hexdigit()) {
-        return Err(Failure::usage(format!(
-            "name a key by at least {MIN_PREFIX_DIGITS} hexadecimal digits of its fingerprint; see `keyring list`"
-        )));
+/// Without a label, an entry that gained its private half keeps the one that it has.
+fn labelled(ring: Keyring, fingerprint: &[u8], label: Option<&str>) -> Result<Keyring> {
+    match label {
+        Some(label) => Ok(ring.with_label(fingerprint, label)?),
+        None => Ok(ring),
     }
-    let mut matches = ring
-        .keys()
-        .iter()
-        .map(KeyringEntry::fingerprint)
-        .filter(|f| text::hex(f).starts_with(&prefix));
-    match (matches.next(), matches.next()) {
-        (Some(fingerprint), None) => Ok(fingerprint),
-        (None, _) => Err(Failure::check(format!("the keyring has no key {prefix}"))),
-        (Some(_), Some(_)) => Err(Failure::usage(format!(
-            "several keys start with {prefix}; give more digits"
-        ))),
-    }
+}
+
+/// Labels the keys from position `first` on, which are the new ones.
+pub fn label_from(first: usize, ring: &Keyring, label: Option<&str>) -> Result<Keyring> {
+    let mut keys = ring.keys().iter().skip(first);
+    keys.try_fold(ring.clone(), |ring, key| {
+        labelled(ring, &key.fingerprint(), label)
+    })
 }

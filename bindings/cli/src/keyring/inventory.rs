@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use pqhybrid::{KeyState, Keyring, KeyringEntry, Policy};
+use pqhybrid::{KeyState, Policy};
 use serde_json::json;
 
+use super::listing;
 use crate::failure::{Failure, Result, Tally};
 use crate::password::Unlock;
 use crate::sealed::{self, SealedFile};
@@ -33,9 +34,11 @@ impl Inventory {
         if files.is_empty() {
             sealed::warn_of_none();
         }
-        let state =
-            |file: &SealedFile| key_of(&ring, file).map_or("unknown", |key| key.state().name());
-        let algorithm = |file: &SealedFile| key_of(&ring, file).map(|key| key.algorithm().name());
+        let keys = listing::keys(&ring);
+        let key_of =
+            |file: &SealedFile| keys.iter().find(|key| key.fingerprint == file.fingerprint);
+        let state = |file: &SealedFile| key_of(file).map_or("unknown", |key| key.state.name());
+        let algorithm = |file: &SealedFile| key_of(file).map(|key| key.algorithm_name.as_str());
 
         if self.json {
             let described = files.iter().map(|file| {
@@ -50,7 +53,7 @@ impl Inventory {
         } else {
             let rows = files.iter().map(|file| {
                 vec![
-                    super::short_fingerprint(&file.fingerprint),
+                    listing::short_fingerprint(&file.fingerprint),
                     algorithm(file).unwrap_or("-").to_owned(),
                     state(file).to_owned(),
                     file.path.display().to_string(),
@@ -71,10 +74,4 @@ impl Inventory {
         }
         tally.finish()
     }
-}
-
-fn key_of<'a>(ring: &'a Keyring, file: &SealedFile) -> Option<&'a KeyringEntry> {
-    ring.keys()
-        .iter()
-        .find(|key| key.fingerprint() == file.fingerprint)
 }

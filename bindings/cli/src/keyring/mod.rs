@@ -1,18 +1,24 @@
 //! `keyring`: making, showing and changing keyrings.
 
 mod change;
+mod export;
 mod inventory;
+mod listing;
+mod retire;
+mod target;
 
 use std::path::PathBuf;
 
-use pqhybrid::{Keyring, KeyringEntry, Policy, SecretBytes};
-use serde_json::{Value, json};
+use pqhybrid::{Keyring, Policy};
+
+use listing::report;
+pub use listing::{describe, find, show};
 
 use crate::failure::{Failure, Result};
+use crate::input;
 use crate::output::{Access, Output};
-use crate::password::{self, Protect, Unlock};
-use crate::source::{load_keyring, load_policy, role_name};
-use crate::{input, text};
+use crate::password::{Protect, Unlock};
+use crate::source::{load_keyring, load_policy};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -22,16 +28,27 @@ pub enum Command {
     List(List),
     /// Write the public keys, for machines that only verify and seal
     Public(Public),
+    /// Write one key as a key file
+    Export(export::Export),
     /// Stage a new or imported key: it verifies and opens, and does not yet sign or seal
+    ///
+    /// If the keyring holds only the public half of an imported private key, that entry is completed.
     Add(change::Add),
     /// Make a key the primary of its role
     Promote(change::Promote),
     /// Remove a key that is not a primary
     ///
-    /// What is still sealed to the key can never be opened again: run `keyring inventory` first.
-    Retire(change::Retire),
+    /// What is still sealed to the key can never be opened again: pass --if-unused, or run
+    /// `keyring inventory` first.
+    Retire(retire::Retire),
     /// Add and promote new keys on the policy's algorithms, in one step
     Rotate(change::Rotate),
+    /// Set or remove a key's label
+    Label(change::Label),
+    /// Move a keyring from format 1 to format 2, which holds labels and creation times
+    ///
+    /// Release 0.1.0 reads only format 1, so first upgrade every program that loads the keyring.
+    Upgrade(change::Upgrade),
     /// Set, change or remove the password
     Password(change::SetPassword),
     /// Show which key each sealed file uses; exit 1 if any is not the primary
@@ -44,10 +61,13 @@ impl Command {
             Self::New(command) => command.run(),
             Self::List(command) => command.run(),
             Self::Public(command) => command.run(),
+            Self::Export(command) => command.run(),
             Self::Add(command) => command.run(),
             Self::Promote(command) => command.run(),
             Self::Retire(command) => command.run(),
             Self::Rotate(command) => command.run(),
+            Self::Label(command) => command.run(),
+            Self::Upgrade(command) => command.run(),
             Self::Password(command) => command.run(),
             Self::Inventory(command) => command.run(),
         }
@@ -64,6 +84,9 @@ pub struct New {
     /// Start without keys, to import keys or to pin public ones
     #[arg(long)]
     empty: bool,
+    /// A note to keep with each key
+    #[arg(long, value_name = "TEXT", conflicts_with = "empty")]
+    label: Option<String>,
     /// Replace the file if it exists, losing its keys
     #[arg(short, long)]
     force: bool,
@@ -86,9 +109,13 @@ impl New {
         let ring = if self.empty {
             Keyring::new(&policy)
         } else {
-            Keyring::generate(&policy)?
+            change::label_from(0, &Keyring::generate(&policy)?, self.label.as_deref())?
         };
-        output.write(&encode(&ring, password::bytes(&password))?, Access::Secret)?;
+        let file = match password {
+            Some(password) => ring.to_encrypted_bytes(&password)?.into(),
+            None => ring.to_bytes()?,
+        };
+        output.write(&file, Access::Secret)?;
         report(&ring, Some(&policy), self.json)
     }
 }
@@ -132,56 +159,4 @@ impl Public {
         self.output
             .write(&ring.public().to_bytes()?, Access::Public)
     }
-}
-
-fn encode(ring: &Keyring, password: Option<&[u8]>) -> pqhybrid::Result<SecretBytes> {
-    match password {
-        Some(password) => ring.to_encrypted_bytes(password).map(SecretBytes::from),
-        None => ring.to_bytes(),
-    }
-}
-
-fn report(ring: &Keyring, policy: Option<&Policy>, json: bool) -> Result {
-    if json {
-        text::json(&describe(ring, policy))
-    } else {
-        show(ring, policy)
-    }
-}
-
-fn permission(key: &KeyringEntry, policy: Option<&Policy>) -> Option<&'static str> {
-    policy.map(|policy| policy.permission(key.algorithm()).name())
-}
-
-pub fn describe(ring: &Keyring, policy: Option<&Policy>) -> Value {
-    let describe_key = |key: &KeyringEntry| {
-        json!({
-            "fingerprint": text::hex(&key.fingerprint()),
-            "role": role_name(key.algorithm().kind()),
-            "algorithm": key.algorithm().name(),
-            "state": key.state().name(),
-            "private": key.has_private_key(),
-            "permission": permission(key, policy),
-        })
-    };
-    ring.keys().iter().map(describe_key).collect()
-}
-
-pub fn show(ring: &Keyring, policy: Option<&Policy>) -> Result {
-    let row = |key: &KeyringEntry| {
-        vec![
-            short_fingerprint(&key.fingerprint()),
-            role_name(key.algorithm().kind()).to_owned(),
-            key.algorithm().name().to_owned(),
-            key.state().name().to_owned(),
-            text::yes_no(key.has_private_key()).to_owned(),
-            permission(key, policy).unwrap_or("-").to_owned(),
-        ]
-    };
-    let header = ["KEY", "ROLE", "ALGORITHM", "STATE", "PRIVATE", "POLICY"];
-    text::table(&header, ring.keys().iter().map(row).collect())
-}
-
-fn short_fingerprint(fingerprint: &[u8; 32]) -> String {
-    text::hex(&fingerprint[..8])
 }

@@ -1,0 +1,74 @@
+//! A keyring that keeps up with its file. A command can be paused for long enough that the primary
+//! which it loaded is retired, and what it then sealed could never be opened.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use pqhybrid::{Keyring, Policy};
+use subtle::ConstantTimeEq;
+use zeroize::Zeroizing;
+
+use crate::failure::{Context, Failure, Result};
+use crate::password::{self, Unlock};
+use crate::source::{StoredKeyring, unlock_keyring};
+use crate::update::Frozen;
+use crate::{identity, input};
+
+pub struct Followed {
+    stored: StoredKeyring,
+    /// `None` for a pipe or a descriptor, which can be read only once.
+    path: Option<PathBuf>,
+}
+
+impl Followed {
+    pub fn load(path: &Path, policy: &Policy, unlock: &Unlock) -> Result<Self> {
+        let is_named_file =
+            !input::is_dash(path) && path.is_file() && identity::descriptor_link(path).is_none();
+        Ok(Self {
+            stored: unlock_keyring(path, policy, unlock)?,
+            path: is_named_file.then(|| path.to_owned()),
+        })
+    }
+
+    pub fn ring(&self) -> &Keyring {
+        &self.stored.ring
+    }
+
+    /// Loads the ring again if its file has changed, and says whether it had.
+    pub fn refresh(&mut self) -> Result<bool> {
+        let Some(path) = &self.path else {
+            return Ok(false);
+        };
+        let file = read(&File::open(path).in_file(path)?).in_file(path)?;
+        if is_same(&file, &self.stored.file) {
+            return Ok(false);
+        }
+        let password = password::bytes(&self.stored.password);
+        self.stored.ring = Keyring::parse(&file, self.ring().policy(), password)
+            .about("changed while this command ran, and no longer loads")
+            .in_file(path)?;
+        self.stored.file = file;
+        Ok(true)
+    }
+
+    /// Fails if the file has changed, and otherwise keeps it from changing.
+    pub fn freeze(&self) -> Result<Option<Frozen>> {
+        let Some(path) = &self.path else {
+            return Ok(None);
+        };
+        let frozen = Frozen::open(path).in_file(path)?;
+        if !is_same(&read(frozen.file()).in_file(path)?, &self.stored.file) {
+            return Err(Failure::usage("changed while this command ran")).in_file(path);
+        }
+        Ok(Some(frozen))
+    }
+}
+
+fn read(file: &File) -> Result<Zeroizing<Vec<u8>>> {
+    input::read_from(file, Keyring::MAX_FILE_LEN, "a keyring")
+}
+
+/// The files hold private keys.
+fn is_same(one: &[u8], other: &[u8]) -> bool {
+    one.ct_eq(other).into()
+}

@@ -1,0 +1,72 @@
+//! `keyring retire`, the one change that cannot be undone.
+
+use std::path::PathBuf;
+
+use pqhybrid::Kind;
+
+use super::listing::{self, Listed};
+use super::target::Target;
+use crate::failure::{Context, Failure, Result, Tally};
+use crate::sealed;
+use crate::source::load_policy;
+
+#[derive(clap::Args)]
+pub struct Retire {
+    /// Also show what this policy allows each remaining key
+    #[arg(short, long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+    #[command(flatten)]
+    target: Target,
+    /// The key's fingerprint, or its first 8 digits or more
+    fingerprint: String,
+    /// Search these files and folders first, and keep the key if any file is sealed to it
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    if_unused: Vec<PathBuf>,
+}
+
+impl Retire {
+    pub fn run(self) -> Result {
+        let policy = self.policy.as_deref().map(load_policy).transpose()?;
+        // The search runs under the ring's lock, so no `rewrap` can move a file meanwhile.
+        self.target.change(policy.as_ref(), |ring, _| {
+            let key = listing::find(ring, &self.fingerprint)?;
+            let retired = ring.retire(&key.fingerprint)?;
+            if !self.if_unused.is_empty() {
+                let name = listing::short_fingerprint(&key.fingerprint);
+                check_unused(&key, &self.if_unused).about(format!("key {name} was kept"))?;
+            }
+            Ok(retired)
+        })
+    }
+}
+
+/// Passes only if the search saw sealed data, all of it, and none on this key.
+fn check_unused(key: &Listed, paths: &[PathBuf]) -> Result {
+    if key.kind != Kind::Kem {
+        return Err(Failure::usage(
+            "it is a signing key, and no search can tell whether its signatures are still needed; \
+             retire it without --if-unused",
+        ));
+    }
+    let mut tally = Tally::default();
+    let files = sealed::find(paths, &mut tally);
+    if tally.finish().is_err() {
+        return Err(Failure::usage("not everything could be searched"));
+    }
+    if files.is_empty() {
+        return Err(Failure::usage(
+            "the search found no sealed file at all, which proves nothing; check the paths, or \
+             retire it without --if-unused",
+        ));
+    }
+    let is_on_key = |file: &&sealed::SealedFile| file.fingerprint == key.fingerprint;
+    match files.iter().find(is_on_key) {
+        None => Ok(()),
+        Some(first) => Err(Failure::check(format!(
+            "files still sealed to it: {} of {}, such as {}; run `rewrap` first",
+            files.iter().filter(is_on_key).count(),
+            files.len(),
+            first.path.display()
+        ))),
+    }
+}
