@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs under $1 what the tests meet and Debian lacks: newer OpenSSLs, cargo-deny and BoringSSL.
+# Installs under $1 what the tests meet and Debian lacks: newer OpenSSLs and OpenSSH, cargo-deny and BoringSSL.
 set -eu
 
 from_conda_forge() {
@@ -9,5 +9,6 @@ from_conda_forge() {
 for version in 3.3 3.5 4.0; do
     from_conda_forge "$1/openssl-$version" "openssl=$version"
 done
+from_conda_forge "$1/openssh" openssh=10.5
 from_conda_forge "$1/cargo-deny" cargo-deny
 "$(dirname "$0")/build-from-crate.sh" "$1" boringssl
