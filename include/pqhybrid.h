@@ -190,6 +190,11 @@ typedef struct pqh_hpke_sender pqh_hpke_sender;
 typedef struct pqh_keyring pqh_keyring;
 
 /**
+ * A verification in progress, against the keys of a keyring and under its policy.
+ */
+typedef struct pqh_keyring_verifier pqh_keyring_verifier;
+
+/**
  * Which algorithms to use, and which to still accept. It is immutable.
  */
 typedef struct pqh_policy pqh_policy;
@@ -1114,6 +1119,42 @@ pqh_status pqh_keyring_sealed_fingerprint(const uint8_t *sealed,
                                           size_t out_cap,
                                           size_t *out_len,
                                           pqh_bytes **detail);
+
+/**
+ * Starts pqh_keyring_verify on a message that arrives in pieces. A key is tried only if
+ * pqh_alg_can_stream. It is PQH_ERR_UNSUPPORTED if the policy accepts only keys that cannot.
+ */
+PQH_MUST_USE
+pqh_status pqh_keyring_verifier_new(const pqh_keyring *ring,
+                                    const uint8_t *ctx,
+                                    size_t ctx_len,
+                                    pqh_keyring_verifier **out,
+                                    pqh_bytes **detail);
+
+/**
+ * Adds the next piece of the message. After a failure the verifier refuses every call.
+ */
+PQH_MUST_USE
+pqh_status pqh_keyring_verifier_update(pqh_keyring_verifier *verifier,
+                                       const uint8_t *data,
+                                       size_t data_len);
+
+/**
+ * Checks `sig` against what was added, once. `index` is as for pqh_keyring_verify. A signature
+ * that could be by a key that was not tried is PQH_ERR_UNSUPPORTED. Until this returns PQH_OK, no
+ * piece of the message can be trusted. The verifier must still be freed.
+ */
+PQH_MUST_USE
+pqh_status pqh_keyring_verifier_verify(pqh_keyring_verifier *verifier,
+                                       const uint8_t *sig,
+                                       size_t sig_len,
+                                       size_t *index,
+                                       pqh_bytes **detail);
+
+/**
+ * Frees the verifier, finished or not. Until then it holds the ring's keys.
+ */
+void pqh_keyring_verifier_free(pqh_keyring_verifier *verifier);
 
 /**
  * Makes the two keys of a new ABE system. Keys and ciphertexts have the bytes of CIRCL's tkn20.

@@ -2,8 +2,6 @@
 
 NM ?= nm
 OBJCOPY ?= objcopy
-# C_CARGO_FLAGS=--no-default-features builds on the portable engine.
-C_CARGO_FLAGS ?=
 
 C_OUT := $(OUT)/c
 C_ARCHIVE := $(OUT)/libpqhybrid_ffi.a
@@ -16,7 +14,7 @@ C_PREFIX = $$(realpath -ms "$(PREFIX)/" | sed 's/[ \#]/\\&/g')
 # A file appears only when it is whole, so that a killed make leaves no unsealed object behind.
 C_DRAFT = $@.$$$$
 C_PUBLISH = mv -f $(C_DRAFT) $@
-PRINT_HEADER = $(CARGO) run --quiet --locked --manifest-path ffi/header/Cargo.toml
+GENERATE = $(CARGO) run --quiet --locked --manifest-path ffi/header/Cargo.toml
 
 .PHONY: build-c install-c header lint-c ask-cargo
 build: build-c
@@ -27,7 +25,7 @@ build-c: $(C_OUT)/libpqhybrid.a $(C_OUT)/$(C_SONAME)
 
 # By content, not by time: after a change of engine, cargo can put an older archive back.
 $(C_OUT)/archive.sum: ask-cargo
-	$(CARGO_BUILD) -p pqhybrid-ffi $(C_CARGO_FLAGS)
+	$(CARGO_BUILD) -p pqhybrid-ffi
 	@mkdir -p $(@D)
 	@sum=$$(cksum < $(C_ARCHIVE)) && { echo "$$sum" | cmp -s - $@ || echo "$$sum" > $@; }
 
@@ -67,11 +65,10 @@ install-c: build-c
 		chmod 644 "$(C_ROOT)/lib/$$file"; \
 	done
 
+# include/pqhybrid.h, ffi/pqhybrid.map and go/directives.go, from the exports.
 header:
-	mkdir -p $(TARGET)
-	$(PRINT_HEADER) > $(TARGET)/pqhybrid.h
-	cp $(TARGET)/pqhybrid.h include/pqhybrid.h
+	$(GENERATE)
 
 lint-c:
 	$(CARGO) fmt --check --manifest-path ffi/header/Cargo.toml
-	$(PRINT_HEADER) | diff -u include/pqhybrid.h - || { echo 'The header is stale: run `make header`.'; exit 1; }
+	$(GENERATE) -- --check

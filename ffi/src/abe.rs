@@ -1,13 +1,12 @@
 //! Attribute-based encryption: its keys and operations.
 
-use std::ffi::c_char;
-
 use pqhybrid::abe;
+use pqhybrid_export::export;
 
-use crate::abe_policy::{AbePolicy, attributes};
-use crate::boundary::{Buffer, Out, given, guard, guard_with, input, release};
+use crate::abe_policy::AbePolicy;
+use crate::boundary::{Attributes, Buffer, Out, release};
 use crate::bytes::Bytes;
-use crate::status::Status;
+use crate::status::Result;
 
 /// This key cannot tell whether the ciphertext is weak.
 pub const PQH_ABE_AUDIT_UNKNOWN: u32 = 0;
@@ -27,258 +26,114 @@ pub struct AbeAttributeKey(abe::AttributeKey);
 
 /// Makes the two keys of a new ABE system. Keys and ciphertexts have the bytes of CIRCL's tkn20.
 /// This scheme is NOT post-quantum.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_abe_setup(
-    public_key: *mut *mut AbePublicKey,
-    master_key: *mut *mut AbeMasterKey,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let (public_key, master_key) = unsafe { (Out::new(public_key), Out::new(master_key)) };
-    guard(|| {
-        let (public_key, master_key) = (public_key?, master_key?);
-        let (public, master) = abe::setup()?;
-        public_key.give(AbePublicKey(public));
-        master_key.give(AbeMasterKey(master));
-        Ok(())
-    })
+#[export(since = "1.0")]
+fn pqh_abe_setup(
+    public_key: Out<*mut AbePublicKey>,
+    master_key: Out<*mut AbeMasterKey>,
+) -> Result<()> {
+    let (public, master) = abe::setup()?;
+    public_key.give(AbePublicKey(public));
+    master_key.give(AbeMasterKey(master));
+    Ok(())
 }
 
 /// Issues a key with the attributes `labels[i]: values[i]`: two arrays of `count` C strings.
 /// A label may appear once.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_abe_issue(
-    key: Option<&AbeMasterKey>,
-    labels: *const *const c_char,
-    values: *const *const c_char,
-    count: usize,
-    out: *mut *mut AbeAttributeKey,
-    detail: *mut *mut Bytes,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let (attributes, out, detail) = unsafe {
-        (
-            attributes(labels, values, count),
-            Out::new(out),
-            Out::new(detail),
-        )
-    };
-    guard_with(detail, || {
-        out?.give(AbeAttributeKey(given(key)?.0.issue(attributes?)?));
-        Ok(())
-    })
+#[export(since = "1.0", detail)]
+fn pqh_abe_issue(key: &AbeMasterKey, attributes: Attributes) -> Result<AbeAttributeKey> {
+    Ok(AbeAttributeKey(key.0.issue(attributes)?))
 }
 
 /// Encrypts so that only keys whose attributes satisfy `policy` can decrypt.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_abe_encrypt(
-    key: Option<&AbePublicKey>,
-    policy: Option<&AbePolicy>,
-    plaintext: *const u8,
-    plaintext_len: usize,
-    ct: *mut u8,
-    ct_cap: usize,
-    ct_len: *mut usize,
-    detail: *mut *mut Bytes,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let (plaintext, ct, detail) = unsafe {
-        (
-            input(plaintext, plaintext_len),
-            Buffer::new(ct, ct_cap, ct_len),
-            Out::new(detail),
-        )
-    };
-    guard_with(detail, || {
-        let (key, policy, plaintext) = (&given(key)?.0, &given(policy)?.0, plaintext?);
-        ct?.fill(
-            abe::ciphertext_len(policy, plaintext.len())?,
-            &[plaintext],
-            |out| key.encrypt_into(policy, plaintext, out),
-        )
+#[export(since = "1.0", detail)]
+fn pqh_abe_encrypt(
+    key: &AbePublicKey,
+    policy: &AbePolicy,
+    plaintext: &[u8],
+    ct: Buffer,
+) -> Result<()> {
+    let needed = abe::ciphertext_len(&policy.0, plaintext.len())?;
+    ct.fill(needed, &[plaintext], |out| {
+        key.0.encrypt_into(&policy.0, plaintext, out)
     })
 }
 
 /// Decrypts. A ciphertext that is malformed, forged or for other attributes is
 /// PQH_ERR_DECRYPTION_FAILED. `ct_len` bytes of capacity are always enough.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_abe_decrypt(
-    key: Option<&AbeAttributeKey>,
-    ct: *const u8,
-    ct_len: usize,
-    plaintext: *mut u8,
-    plaintext_cap: usize,
-    plaintext_len: *mut usize,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let (ct, plaintext) = unsafe {
-        (
-            input(ct, ct_len),
-            Buffer::new(plaintext, plaintext_cap, plaintext_len),
-        )
-    };
-    guard(|| {
-        let (key, ct) = (&given(key)?.0, ct?);
-        plaintext?.fill(abe::plaintext_len(ct)?, &[ct], |out| {
-            key.decrypt_into(ct, out)
-        })
+#[export(since = "1.0")]
+fn pqh_abe_decrypt(key: &AbeAttributeKey, ct: &[u8], plaintext: Buffer) -> Result<()> {
+    plaintext.fill(abe::plaintext_len(ct)?, &[ct], |out| {
+        key.0.decrypt_into(ct, out)
     })
 }
 
 /// Whether the key's attributes satisfy the ciphertext's policy. Nothing is decrypted or
 /// authenticated.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_abe_can_decrypt(
-    key: Option<&AbeAttributeKey>,
-    ct: *const u8,
-    ct_len: usize,
-    out: *mut bool,
-    detail: *mut *mut Bytes,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let (ct, out, detail) = unsafe { (input(ct, ct_len), Out::new(out), Out::new(detail)) };
-    guard_with(detail, || {
-        out?.set(given(key)?.0.can_decrypt(ct?)?);
-        Ok(())
-    })
+#[export(since = "1.0", detail)]
+fn pqh_abe_can_decrypt(key: &AbeAttributeKey, ct: &[u8]) -> Result<bool> {
+    Ok(key.0.can_decrypt(ct)?)
 }
 
 /// Whether a stored ciphertext must be encrypted again, as a PQH_ABE_AUDIT_ value.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_abe_audit(
-    key: Option<&AbeAttributeKey>,
-    ct: *const u8,
-    ct_len: usize,
-    out: *mut u32,
-    detail: *mut *mut Bytes,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let (ct, out, detail) = unsafe { (input(ct, ct_len), Out::new(out), Out::new(detail)) };
-    guard_with(detail, || {
-        out?.set(match given(key)?.0.audit(ct?)? {
-            abe::Audit::Weak => PQH_ABE_AUDIT_WEAK,
-            abe::Audit::Sound => PQH_ABE_AUDIT_SOUND,
-            _ => PQH_ABE_AUDIT_UNKNOWN,
-        });
-        Ok(())
+#[export(since = "1.0", detail)]
+fn pqh_abe_audit(key: &AbeAttributeKey, ct: &[u8]) -> Result<u32> {
+    Ok(match key.0.audit(ct)? {
+        abe::Audit::Weak => PQH_ABE_AUDIT_WEAK,
+        abe::Audit::Sound => PQH_ABE_AUDIT_SOUND,
+        _ => PQH_ABE_AUDIT_UNKNOWN,
     })
 }
 
 /// Reads and validates a public key.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_abe_public_key_parse(
-    data: *const u8,
-    data_len: usize,
-    out: *mut *mut AbePublicKey,
-    detail: *mut *mut Bytes,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let (data, out, detail) = unsafe { (input(data, data_len), Out::new(out), Out::new(detail)) };
-    guard_with(detail, || {
-        out?.give(AbePublicKey(abe::PublicKey::from_bytes(data?)?));
-        Ok(())
-    })
+#[export(since = "1.0", detail)]
+fn pqh_abe_public_key_parse(data: &[u8]) -> Result<AbePublicKey> {
+    Ok(AbePublicKey(abe::PublicKey::from_bytes(data)?))
 }
 
 /// Writes the public key.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_abe_public_key_export(
-    key: Option<&AbePublicKey>,
-    out: *mut *mut Bytes,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let out = unsafe { Out::new(out) };
-    guard(|| {
-        out?.give(Bytes::copy_of(&given(key)?.0.to_bytes()));
-        Ok(())
-    })
+#[export(since = "1.0")]
+fn pqh_abe_public_key_export(key: &AbePublicKey) -> Result<Bytes> {
+    Ok(Bytes::copy_of(&key.0.to_bytes()))
 }
 
 /// Frees the public key.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_abe_public_key_free(key: Option<Box<AbePublicKey>>) {
+#[export(since = "1.0")]
+fn pqh_abe_public_key_free(key: Option<Box<AbePublicKey>>) {
     release(key);
 }
 
 /// Reads and validates a master key.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_abe_master_key_parse(
-    data: *const u8,
-    data_len: usize,
-    out: *mut *mut AbeMasterKey,
-    detail: *mut *mut Bytes,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let (data, out, detail) = unsafe { (input(data, data_len), Out::new(out), Out::new(detail)) };
-    guard_with(detail, || {
-        out?.give(AbeMasterKey(abe::MasterKey::from_bytes(data?)?));
-        Ok(())
-    })
+#[export(since = "1.0", detail)]
+fn pqh_abe_master_key_parse(data: &[u8]) -> Result<AbeMasterKey> {
+    Ok(AbeMasterKey(abe::MasterKey::from_bytes(data)?))
 }
 
 /// Writes the master key, unencrypted.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_abe_master_key_export(
-    key: Option<&AbeMasterKey>,
-    out: *mut *mut Bytes,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let out = unsafe { Out::new(out) };
-    guard(|| {
-        out?.give(Bytes::copy_of(&given(key)?.0.to_bytes()));
-        Ok(())
-    })
+#[export(since = "1.0")]
+fn pqh_abe_master_key_export(key: &AbeMasterKey) -> Result<Bytes> {
+    Ok(Bytes::copy_of(&key.0.to_bytes()))
 }
 
 /// Wipes and frees the master key.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_abe_master_key_free(key: Option<Box<AbeMasterKey>>) {
+#[export(since = "1.0")]
+fn pqh_abe_master_key_free(key: Option<Box<AbeMasterKey>>) {
     release(key);
 }
 
 /// Reads and validates an attribute key.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_abe_attribute_key_parse(
-    data: *const u8,
-    data_len: usize,
-    out: *mut *mut AbeAttributeKey,
-    detail: *mut *mut Bytes,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let (data, out, detail) = unsafe { (input(data, data_len), Out::new(out), Out::new(detail)) };
-    guard_with(detail, || {
-        out?.give(AbeAttributeKey(abe::AttributeKey::from_bytes(data?)?));
-        Ok(())
-    })
+#[export(since = "1.0", detail)]
+fn pqh_abe_attribute_key_parse(data: &[u8]) -> Result<AbeAttributeKey> {
+    Ok(AbeAttributeKey(abe::AttributeKey::from_bytes(data)?))
 }
 
 /// Writes the attribute key, unencrypted.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_abe_attribute_key_export(
-    key: Option<&AbeAttributeKey>,
-    out: *mut *mut Bytes,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let out = unsafe { Out::new(out) };
-    guard(|| {
-        out?.give(Bytes::copy_of(&given(key)?.0.to_bytes()));
-        Ok(())
-    })
+#[export(since = "1.0")]
+fn pqh_abe_attribute_key_export(key: &AbeAttributeKey) -> Result<Bytes> {
+    Ok(Bytes::copy_of(&key.0.to_bytes()))
 }
 
 /// Wipes and frees the attribute key.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_abe_attribute_key_free(key: Option<Box<AbeAttributeKey>>) {
+#[export(since = "1.0")]
+fn pqh_abe_attribute_key_free(key: Option<Box<AbeAttributeKey>>) {
     release(key);
 }

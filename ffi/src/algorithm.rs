@@ -5,10 +5,9 @@ use std::ptr;
 
 use once_cell::race::OnceBox;
 use pqhybrid::{Algorithm, Kind};
+use pqhybrid_export::export;
 
-use crate::boundary::{Out, guard_with, string};
-use crate::bytes::Bytes;
-use crate::status::{Failure, PQH_ERR_INTERNAL, Result, Status};
+use crate::status::{Failure, PQH_ERR_INTERNAL, Result};
 
 /// Key encapsulation: pqh_encapsulate and pqh_decapsulate.
 pub const PQH_KIND_KEM: u32 = 1;
@@ -63,45 +62,34 @@ pub(crate) fn size(len: Option<usize>) -> Result<usize> {
 }
 
 /// How many algorithms there are.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_alg_count() -> usize {
+#[export(since = "1.0")]
+fn pqh_alg_count() -> usize {
     registry().len()
 }
 
 /// The algorithm at `index`, or NULL past the end. Store names: an index can change in a release.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_alg_at(index: usize) -> Option<&'static Alg> {
+#[export(since = "1.0")]
+fn pqh_alg_at(index: usize) -> Option<&'static Alg> {
     registry().get(index)
 }
 
 /// Looks up a name, an alias or a dotted OID, in any letter case.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_alg_find(
-    name: *const c_char,
-    out: *mut *const Alg,
-    detail: *mut *mut Bytes,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let (name, out, detail) = unsafe { (string(name), Out::new(out), Out::new(detail)) };
-    guard_with(detail, || {
-        let out = out?;
-        let alg = Alg::of(Algorithm::find(&name?.to_string_lossy())?);
-        out.set(alg.ok_or(Failure::new(PQH_ERR_INTERNAL, "the registry lacks a row"))?);
-        Ok(())
-    })
+#[export(since = "1.0", detail)]
+fn pqh_alg_find(name: &CStr) -> Result<&'static Alg> {
+    let alg = Alg::of(Algorithm::find(&name.to_string_lossy())?);
+    alg.ok_or(Failure::new(PQH_ERR_INTERNAL, "the registry lacks a row"))
 }
 
 /// The canonical name.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_alg_name(alg: Option<&Alg>) -> *const c_char {
+#[export(since = "1.0")]
+fn pqh_alg_name(alg: Option<&Alg>) -> *const c_char {
     alg.and_then(|alg| alg.name.as_deref())
         .map_or(ptr::null(), CStr::as_ptr)
 }
 
 /// A PQH_KIND_ value.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_alg_kind(alg: Option<&Alg>) -> u32 {
+#[export(since = "1.0")]
+fn pqh_alg_kind(alg: Option<&Alg>) -> u32 {
     match alg.map(|alg| alg.core.kind()) {
         Some(Kind::Kem) => PQH_KIND_KEM,
         Some(Kind::Signature) => PQH_KIND_SIGNATURE,
@@ -111,8 +99,8 @@ pub extern "C" fn pqh_alg_kind(alg: Option<&Alg>) -> u32 {
 }
 
 /// PQH_ALG_STANDARD, PQH_ALG_DRAFT or PQH_ALG_LEGACY.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_alg_status(alg: Option<&Alg>) -> u32 {
+#[export(since = "1.0")]
+fn pqh_alg_status(alg: Option<&Alg>) -> u32 {
     match alg.map(|alg| alg.core.status()) {
         Some(pqhybrid::Status::Standard) => PQH_ALG_STANDARD,
         Some(pqhybrid::Status::Draft) => PQH_ALG_DRAFT,
@@ -122,88 +110,88 @@ pub extern "C" fn pqh_alg_status(alg: Option<&Alg>) -> u32 {
 }
 
 /// The dotted OID, or NULL if it has none of its own.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_alg_oid(alg: Option<&Alg>) -> *const c_char {
+#[export(since = "1.0")]
+fn pqh_alg_oid(alg: Option<&Alg>) -> *const c_char {
     alg.and_then(|alg| alg.oid.as_deref())
         .map_or(ptr::null(), CStr::as_ptr)
 }
 
 /// The TLS group or signature scheme, or 0.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_alg_tls_code_point(alg: Option<&Alg>) -> u16 {
+#[export(since = "1.0")]
+fn pqh_alg_tls_code_point(alg: Option<&Alg>) -> u16 {
     alg.and_then(|alg| alg.core.tls_code_point()).unwrap_or(0)
 }
 
 /// The HPKE KEM identifier, or 0 if HPKE does not take the algorithm.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_alg_hpke_id(alg: Option<&Alg>) -> u16 {
+#[export(since = "1.0")]
+fn pqh_alg_hpke_id(alg: Option<&Alg>) -> u16 {
     alg.and_then(|alg| alg.core.hpke_id()).unwrap_or(0)
 }
 
 /// The NIST security category, 1 to 5, or 0 for a classical algorithm.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_alg_nist_category(alg: Option<&Alg>) -> u8 {
+#[export(since = "1.0")]
+fn pqh_alg_nist_category(alg: Option<&Alg>) -> u8 {
     alg.and_then(|alg| alg.core.nist_category()).unwrap_or(0)
 }
 
 /// Whether it is designed to resist a quantum computer. Hybrids are.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_alg_is_post_quantum(alg: Option<&Alg>) -> bool {
+#[export(since = "1.0")]
+fn pqh_alg_is_post_quantum(alg: Option<&Alg>) -> bool {
     alg.is_some_and(|alg| alg.core.is_post_quantum())
 }
 
 /// Whether it joins a post-quantum algorithm with a classical one.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_alg_is_hybrid(alg: Option<&Alg>) -> bool {
+#[export(since = "1.0")]
+fn pqh_alg_is_hybrid(alg: Option<&Alg>) -> bool {
     alg.is_some_and(|alg| alg.core.is_hybrid())
 }
 
 /// Whether its secret is safe only inside a TLS 1.3 handshake. Such keys have no file format.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_alg_is_tls_only(alg: Option<&Alg>) -> bool {
+#[export(since = "1.0")]
+fn pqh_alg_is_tls_only(alg: Option<&Alg>) -> bool {
     alg.is_some_and(|alg| alg.core.is_tls_only())
 }
 
 /// Whether signing takes a non-empty context.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_alg_takes_context(alg: Option<&Alg>) -> bool {
+#[export(since = "1.0")]
+fn pqh_alg_takes_context(alg: Option<&Alg>) -> bool {
     alg.is_some_and(|alg| alg.core.takes_context())
 }
 
 /// Whether pqh_signer_new and pqh_verifier_new take its keys.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_alg_can_stream(alg: Option<&Alg>) -> bool {
+#[export(since = "1.0")]
+fn pqh_alg_can_stream(alg: Option<&Alg>) -> bool {
     alg.is_some_and(|alg| alg.core.can_stream())
 }
 
 /// The length of a raw public key.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_alg_public_key_len(alg: Option<&Alg>) -> usize {
+#[export(since = "1.0")]
+fn pqh_alg_public_key_len(alg: Option<&Alg>) -> usize {
     alg.map_or(0, |alg| alg.core.public_key_len())
 }
 
 /// The length of a raw private key, or 0 if there is no raw form.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_alg_private_key_len(alg: Option<&Alg>) -> usize {
+#[export(since = "1.0")]
+fn pqh_alg_private_key_len(alg: Option<&Alg>) -> usize {
     alg.and_then(|alg| alg.core.private_key_len()).unwrap_or(0)
 }
 
 /// The length of the longest signature, or 0 for another kind.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_alg_max_signature_len(alg: Option<&Alg>) -> usize {
+#[export(since = "1.0")]
+fn pqh_alg_max_signature_len(alg: Option<&Alg>) -> usize {
     alg.and_then(|alg| alg.core.max_signature_len())
         .unwrap_or(0)
 }
 
 /// The length of a KEM ciphertext, or 0 for another kind.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_alg_ciphertext_len(alg: Option<&Alg>) -> usize {
+#[export(since = "1.0")]
+fn pqh_alg_ciphertext_len(alg: Option<&Alg>) -> usize {
     alg.and_then(|alg| alg.core.ciphertext_len()).unwrap_or(0)
 }
 
 /// The length of a shared secret, or 0 for a signature algorithm.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_alg_shared_secret_len(alg: Option<&Alg>) -> usize {
+#[export(since = "1.0")]
+fn pqh_alg_shared_secret_len(alg: Option<&Alg>) -> usize {
     alg.and_then(|alg| alg.core.shared_secret_len())
         .unwrap_or(0)
 }

@@ -1,4 +1,6 @@
 //! The header's rules for pointers, outputs and panics, enforced once for every export.
+//!
+//! `#[export]` calls these readers on an export's raw parameters, and then [`guard`].
 
 use std::ffi::{CStr, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -16,22 +18,20 @@ const TOO_SMALL: Failure = Failure::new(PQH_ERR_BUFFER_TOO_SMALL, "the output bu
 // Callers log and forward `detail`, so the panic's own text goes only to standard error.
 const PANIC: Failure = Failure::new(PQH_ERR_INTERNAL, "internal fault: a panic was caught");
 
-/// Runs the body of an export that has no `detail`.
-pub(crate) fn guard(body: impl FnOnce() -> Result<()>) -> Status {
-    guard_with(Err(NULL), body)
-}
+/// Text that comes with its length, and so may hold any byte.
+pub(crate) type Text<'a> = &'a [u8];
+
+/// Pairs of label and value.
+pub(crate) type Attributes<'a> = Vec<(&'a [u8], &'a [u8])>;
 
 /// Runs the body of an export, and gives the cause of a failure to a caller who asked for it.
-pub(crate) fn guard_with(
-    detail: Result<Out<*mut Bytes>>,
-    body: impl FnOnce() -> Result<()>,
-) -> Status {
+pub(crate) fn guard(detail: Option<Out<*mut Bytes>>, body: impl FnOnce() -> Result<()>) -> Status {
     // Keys are immutable and a stream is taken out of its handle while in use, so a panic leaves
     // nothing half changed.
     let Err(failure) = catch_unwind(AssertUnwindSafe(body)).unwrap_or(Err(PANIC)) else {
         return PQH_OK;
     };
-    if let Ok(detail) = detail {
+    if let Some(detail) = detail {
         detail.give(Bytes::copy_of(failure.cause.as_bytes()));
     }
     failure.status
@@ -39,7 +39,7 @@ pub(crate) fn guard_with(
 
 /// The body of a `_free` export.
 pub(crate) fn release<T>(handle: Option<Box<T>>) {
-    guard(|| {
+    guard(None, || {
         drop(handle);
         Ok(())
     });
@@ -91,6 +91,32 @@ pub(crate) unsafe fn string<'a>(text: *const c_char) -> Result<&'a CStr> {
     Ok(unsafe { CStr::from_ptr(text) })
 }
 
+/// A C string for which NULL means absent.
+///
+/// # Safety
+/// As for [`string`].
+pub(crate) unsafe fn optional_string<'a>(text: *const c_char) -> Result<Option<&'a CStr>> {
+    // SAFETY: the caller's promise is the same.
+    Ok(unsafe { string(text) }.ok())
+}
+
+/// Two arrays of `count` C strings.
+///
+/// # Safety
+/// Each array is as for [`input`], and each of its elements as for [`string`].
+pub(crate) unsafe fn attributes<'a>(
+    labels: *const *const c_char,
+    values: *const *const c_char,
+    count: usize,
+) -> Result<Attributes<'a>> {
+    // SAFETY: the caller's promise covers the arrays and their elements.
+    unsafe {
+        std::iter::zip(input(labels, count)?, input(values, count)?)
+            .map(|(&label, &value)| Ok((string(label)?.to_bytes(), string(value)?.to_bytes())))
+            .collect()
+    }
+}
+
 /// The caller's place for one result. It holds zero or NULL until the result is set.
 pub(crate) struct Out<T>(NonNull<T>);
 
@@ -113,6 +139,27 @@ impl<T> Out<*mut T> {
     /// Hands `value` to the caller, who frees it.
     pub(crate) fn give(self, value: T) {
         self.set(Box::into_raw(Box::new(value)));
+    }
+}
+
+/// The caller's place for the index of a key, which may be NULL. It holds SIZE_MAX until the index
+/// is set, since 0 would name a key.
+pub(crate) struct Index(Option<Out<usize>>);
+
+impl Index {
+    /// # Safety
+    /// As for [`Out::new`].
+    pub(crate) unsafe fn new(place: *mut usize) -> Result<Self> {
+        // SAFETY: the caller's promise is the same.
+        let index = Self(unsafe { Out::new(place) }.ok());
+        index.set(usize::MAX);
+        Ok(index)
+    }
+
+    pub(crate) fn set(&self, index: usize) {
+        if let Some(out) = &self.0 {
+            out.set(index);
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::ptr;
 
 use pqhybrid::SecretBytes;
+use pqhybrid_export::export;
 
 use crate::boundary::release;
 
@@ -16,19 +17,19 @@ impl Bytes {
 }
 
 /// The bytes, valid until they are freed. A NUL follows them, so text can be used as a C string.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_bytes_data(bytes: Option<&Bytes>) -> *const u8 {
+#[export(since = "1.0")]
+fn pqh_bytes_data(bytes: Option<&Bytes>) -> *const u8 {
     bytes.map_or(ptr::null(), |bytes| bytes.0.as_ptr())
 }
 
 /// How many bytes there are, without that NUL.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_bytes_len(bytes: Option<&Bytes>) -> usize {
+#[export(since = "1.0")]
+fn pqh_bytes_len(bytes: Option<&Bytes>) -> usize {
     bytes.map_or(0, |bytes| bytes.0.len() - 1)
 }
 
 /// Wipes and frees the bytes.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_bytes_free(bytes: Option<Box<Bytes>>) {
+#[export(since = "1.0")]
+fn pqh_bytes_free(bytes: Option<Box<Bytes>>) {
     release(bytes);
 }

@@ -1,9 +1,11 @@
 //! Keys of every role: making, reading and writing them.
 
+use pqhybrid_export::export;
+
 use crate::algorithm::{Alg, kind_of};
-use crate::boundary::{Buffer, Out, given, guard, guard_with, input, optional, release};
+use crate::boundary::{Buffer, release};
 use crate::bytes::Bytes;
-use crate::status::{Failure, PQH_ERR_UNSUPPORTED, Result, Status};
+use crate::status::{Failure, PQH_ERR_UNSUPPORTED, Result};
 
 /// The algorithm's own bytes. For most private keys that is the seed or the scalar.
 pub const PQH_FORMAT_RAW: u32 = 1;
@@ -13,6 +15,7 @@ pub const PQH_FORMAT_DER: u32 = 2;
 pub const PQH_FORMAT_PEM: u32 = 3;
 
 const UNKNOWN_FORMAT: Failure = Failure::invalid_input("the format is not a PQH_FORMAT_ value");
+const NO_PASSWORD: Failure = Failure::new(PQH_ERR_UNSUPPORTED, "this format has no password");
 
 /// A private key of any kind. It is immutable, and was validated when it was made.
 pub struct PrivateKey(pub(crate) pqhybrid::PrivateKey);
@@ -41,245 +44,110 @@ impl PublicKey {
 }
 
 /// Makes a key from the system's random generator.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_private_key_generate(
-    alg: Option<&Alg>,
-    out: *mut *mut PrivateKey,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let out = unsafe { Out::new(out) };
-    guard(|| {
-        out?.give(PrivateKey(pqhybrid::PrivateKey::generate(
-            given(alg)?.core,
-        )?));
-        Ok(())
-    })
+#[export(since = "1.0")]
+fn pqh_private_key_generate(alg: &Alg) -> Result<PrivateKey> {
+    Ok(PrivateKey(pqhybrid::PrivateKey::generate(alg.core)?))
 }
 
 /// Reads a private key in PQH_FORMAT_RAW.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_private_key_from_raw(
-    alg: Option<&Alg>,
-    raw: *const u8,
-    raw_len: usize,
-    out: *mut *mut PrivateKey,
-    detail: *mut *mut Bytes,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let (raw, out, detail) = unsafe { (input(raw, raw_len), Out::new(out), Out::new(detail)) };
-    guard_with(detail, || {
-        out?.give(PrivateKey(pqhybrid::PrivateKey::from_raw(
-            given(alg)?.core,
-            raw?,
-        )?));
-        Ok(())
-    })
+#[export(since = "1.0", detail)]
+fn pqh_private_key_from_raw(alg: &Alg, raw: &[u8]) -> Result<PrivateKey> {
+    Ok(PrivateKey(pqhybrid::PrivateKey::from_raw(alg.core, raw)?))
 }
 
 /// Reads PKCS#8 or SEC1, as DER or PEM. `kind` is the PQH_KIND_ that you need: a key of another
 /// kind is refused, and a P-256 file does not say whether it is for ECDSA or ECDH.
 /// `password` is NULL for none; any other pointer with length 0 is the empty password. A password
 /// for a file that is not encrypted is refused.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_private_key_parse(
-    kind: u32,
-    data: *const u8,
-    data_len: usize,
-    password: *const u8,
-    password_len: usize,
-    out: *mut *mut PrivateKey,
-    detail: *mut *mut Bytes,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let (data, password, out, detail) = unsafe {
-        (
-            input(data, data_len),
-            optional(password, password_len),
-            Out::new(out),
-            Out::new(detail),
-        )
-    };
-    guard_with(detail, || {
-        out?.give(PrivateKey(pqhybrid::PrivateKey::parse(
-            kind_of(kind)?,
-            data?,
-            password?,
-        )?));
-        Ok(())
-    })
+#[export(since = "1.0", detail)]
+fn pqh_private_key_parse(kind: u32, data: &[u8], password: Option<&[u8]>) -> Result<PrivateKey> {
+    let key = pqhybrid::PrivateKey::parse(kind_of(kind)?, data, password)?;
+    Ok(PrivateKey(key))
 }
 
 /// Writes the key, unencrypted, in a PQH_FORMAT_. PQH_ERR_UNSUPPORTED means that the key has no
 /// such form: a TLS-only key has none, and a key that came without its seed has no raw one.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_private_key_export(
-    key: Option<&PrivateKey>,
-    format: u32,
-    out: *mut *mut Bytes,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let out = unsafe { Out::new(out) };
-    guard(|| {
-        let (key, out) = (&given(key)?.0, out?);
-        let bytes = match format {
-            PQH_FORMAT_RAW => key.to_raw()?,
-            PQH_FORMAT_DER => key.to_der()?,
-            PQH_FORMAT_PEM => key.to_pem()?,
-            _ => return Err(UNKNOWN_FORMAT),
-        };
-        out.give(Bytes::copy_of(&bytes));
-        Ok(())
-    })
+#[export(since = "1.0")]
+fn pqh_private_key_export(key: &PrivateKey, format: u32) -> Result<Bytes> {
+    Ok(Bytes::copy_of(&match format {
+        PQH_FORMAT_RAW => key.0.to_raw()?,
+        PQH_FORMAT_DER => key.0.to_der()?,
+        PQH_FORMAT_PEM => key.0.to_pem()?,
+        _ => return Err(UNKNOWN_FORMAT),
+    }))
 }
 
 /// Writes encrypted PKCS#8 in PQH_FORMAT_DER or PQH_FORMAT_PEM. An empty password is refused.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_private_key_export_encrypted(
-    key: Option<&PrivateKey>,
+#[export(since = "1.0")]
+fn pqh_private_key_export_encrypted(
+    key: &PrivateKey,
     format: u32,
-    password: *const u8,
-    password_len: usize,
-    out: *mut *mut Bytes,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let (password, out) = unsafe { (input(password, password_len), Out::new(out)) };
-    guard(|| {
-        let (key, password, out) = (&given(key)?.0, password?, out?);
-        let bytes = match format {
-            PQH_FORMAT_RAW => {
-                return Err(Failure::new(
-                    PQH_ERR_UNSUPPORTED,
-                    "raw keys have no password",
-                ));
-            }
-            PQH_FORMAT_DER => key.to_encrypted_der(password)?,
-            PQH_FORMAT_PEM => key.to_encrypted_pem(password)?.into_bytes(),
-            _ => return Err(UNKNOWN_FORMAT),
-        };
-        out.give(Bytes::copy_of(&bytes));
-        Ok(())
-    })
+    password: &[u8],
+) -> Result<Bytes> {
+    Ok(Bytes::copy_of(&match format {
+        PQH_FORMAT_RAW => return Err(NO_PASSWORD),
+        PQH_FORMAT_DER => key.0.to_encrypted_der(password)?,
+        PQH_FORMAT_PEM => key.0.to_encrypted_pem(password)?.into_bytes(),
+        _ => return Err(UNKNOWN_FORMAT),
+    }))
 }
 
 /// The key's public half.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_private_key_public(
-    key: Option<&PrivateKey>,
-    out: *mut *mut PublicKey,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let out = unsafe { Out::new(out) };
-    guard(|| {
-        out?.give(PublicKey(given(key)?.0.public_key()));
-        Ok(())
-    })
+#[export(since = "1.0")]
+fn pqh_private_key_public(key: &PrivateKey) -> Result<PublicKey> {
+    Ok(PublicKey(key.0.public_key()))
 }
 
 /// The key's algorithm.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_private_key_alg(key: Option<&PrivateKey>) -> Option<&'static Alg> {
+#[export(since = "1.0")]
+fn pqh_private_key_alg(key: Option<&PrivateKey>) -> Option<&'static Alg> {
     Alg::of(key?.0.algorithm())
 }
 
 /// Frees the handle. The secret is wiped once no signer or keyring holds the key.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_private_key_free(key: Option<Box<PrivateKey>>) {
+#[export(since = "1.0")]
+fn pqh_private_key_free(key: Option<Box<PrivateKey>>) {
     release(key);
 }
 
 /// Reads a public key in PQH_FORMAT_RAW.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_public_key_from_raw(
-    alg: Option<&Alg>,
-    raw: *const u8,
-    raw_len: usize,
-    out: *mut *mut PublicKey,
-    detail: *mut *mut Bytes,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let (raw, out, detail) = unsafe { (input(raw, raw_len), Out::new(out), Out::new(detail)) };
-    guard_with(detail, || {
-        out?.give(PublicKey(pqhybrid::PublicKey::from_raw(
-            given(alg)?.core,
-            raw?,
-        )?));
-        Ok(())
-    })
+#[export(since = "1.0", detail)]
+fn pqh_public_key_from_raw(alg: &Alg, raw: &[u8]) -> Result<PublicKey> {
+    Ok(PublicKey(pqhybrid::PublicKey::from_raw(alg.core, raw)?))
 }
 
 /// Reads a SubjectPublicKeyInfo, or the key of a certificate, as DER or PEM. The certificate is
 /// not verified. `kind` is as for pqh_private_key_parse.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_public_key_parse(
-    kind: u32,
-    data: *const u8,
-    data_len: usize,
-    out: *mut *mut PublicKey,
-    detail: *mut *mut Bytes,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let (data, out, detail) = unsafe { (input(data, data_len), Out::new(out), Out::new(detail)) };
-    guard_with(detail, || {
-        out?.give(PublicKey(pqhybrid::PublicKey::parse(
-            kind_of(kind)?,
-            data?,
-        )?));
-        Ok(())
-    })
+#[export(since = "1.0", detail)]
+fn pqh_public_key_parse(kind: u32, data: &[u8]) -> Result<PublicKey> {
+    Ok(PublicKey(pqhybrid::PublicKey::parse(kind_of(kind)?, data)?))
 }
 
 /// Writes the key in a PQH_FORMAT_. A TLS-only key has only the raw form.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_public_key_export(
-    key: Option<&PublicKey>,
-    format: u32,
-    out: *mut *mut Bytes,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let out = unsafe { Out::new(out) };
-    guard(|| {
-        let key = &given(key)?.0;
-        out?.give(match format {
-            PQH_FORMAT_RAW => Bytes::copy_of(key.as_raw()),
-            PQH_FORMAT_DER => Bytes::copy_of(&key.to_der()?),
-            PQH_FORMAT_PEM => Bytes::copy_of(key.to_pem()?.as_bytes()),
-            _ => return Err(UNKNOWN_FORMAT),
-        });
-        Ok(())
+#[export(since = "1.0")]
+fn pqh_public_key_export(key: &PublicKey, format: u32) -> Result<Bytes> {
+    Ok(match format {
+        PQH_FORMAT_RAW => Bytes::copy_of(key.0.as_raw()),
+        PQH_FORMAT_DER => Bytes::copy_of(&key.0.to_der()?),
+        PQH_FORMAT_PEM => Bytes::copy_of(key.0.to_pem()?.as_bytes()),
+        _ => return Err(UNKNOWN_FORMAT),
     })
 }
 
 /// SHA-256 of the key's SubjectPublicKeyInfo, as in certificate pinning.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_public_key_fingerprint(
-    key: Option<&PublicKey>,
-    out: *mut u8,
-    out_cap: usize,
-    out_len: *mut usize,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let out = unsafe { Buffer::new(out, out_cap, out_len) };
-    guard(|| out?.copy(&given(key)?.0.fingerprint()?))
+#[export(since = "1.0")]
+fn pqh_public_key_fingerprint(key: &PublicKey, out: Buffer) -> Result<()> {
+    out.copy(&key.0.fingerprint()?)
 }
 
 /// The key's algorithm. A key file chooses it, so check it where only some are acceptable.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_public_key_alg(key: Option<&PublicKey>) -> Option<&'static Alg> {
+#[export(since = "1.0")]
+fn pqh_public_key_alg(key: Option<&PublicKey>) -> Option<&'static Alg> {
     Alg::of(key?.0.algorithm())
 }
 
 /// Frees the handle.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_public_key_free(key: Option<Box<PublicKey>>) {
+#[export(since = "1.0")]
+fn pqh_public_key_free(key: Option<Box<PublicKey>>) {
     release(key);
 }

@@ -1,9 +1,11 @@
 //! The C interface. An export's doc comment is its entry in `include/pqhybrid.h`.
 //!
-//! Every export has one shape: an `unsafe` block turns its raw pointers into checked values, which
-//! also clears its outputs, and the rest runs as safe code inside [`boundary::guard`]. The "pointer
-//! rules" that those blocks rely on open the header; they are in `header/preamble.h`.
+//! An export is a safe function under `#[export]`, which gives it its C form. Every raw pointer is
+//! read in [`boundary`], under the rules that open the header; they are in `header/preamble.h`.
 
+#![deny(unsafe_code)]
+
+#[allow(unsafe_code)]
 mod boundary;
 
 // The header lists the functions in the order of these modules.
@@ -25,6 +27,8 @@ mod policy;
 
 mod keyring;
 mod keyring_use;
+
+mod keyring_stream;
 
 mod abe;
 mod abe_policy;

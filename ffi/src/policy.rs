@@ -1,13 +1,11 @@
 //! The policy that says which algorithms a keyring may use.
 
-use std::ffi::c_char;
-
 use pqhybrid::Permission;
+use pqhybrid_export::export;
 
 use crate::algorithm::{Alg, kind_of};
-use crate::boundary::{Out, guard_with, input, release};
-use crate::bytes::Bytes;
-use crate::status::Status;
+use crate::boundary::{Text, release};
+use crate::status::Result;
 
 /// Keys of this algorithm do nothing.
 pub const PQH_PERMISSION_REFUSE: u32 = 0;
@@ -20,37 +18,20 @@ pub const PQH_PERMISSION_USE: u32 = 2;
 pub struct Policy(pub(crate) pqhybrid::Policy);
 
 /// Reads a policy from TOML. After a failure, `detail` names the line.
-#[must_use]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pqh_policy_parse(
-    text: *const c_char,
-    text_len: usize,
-    out: *mut *mut Policy,
-    detail: *mut *mut Bytes,
-) -> Status {
-    // SAFETY: the caller keeps the pointer rules.
-    let (text, out, detail) = unsafe {
-        (
-            input(text.cast::<u8>(), text_len),
-            Out::new(out),
-            Out::new(detail),
-        )
-    };
-    guard_with(detail, || {
-        out?.give(Policy(pqhybrid::Policy::parse(text?)?));
-        Ok(())
-    })
+#[export(since = "1.0", detail)]
+fn pqh_policy_parse(text: Text) -> Result<Policy> {
+    Ok(Policy(pqhybrid::Policy::parse(text)?))
 }
 
 /// The algorithm that the policy uses for PQH_KIND_SIGNATURE or PQH_KIND_KEM, or NULL for none.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_policy_alg(policy: Option<&Policy>, kind: u32) -> Option<&'static Alg> {
+#[export(since = "1.0")]
+fn pqh_policy_alg(policy: Option<&Policy>, kind: u32) -> Option<&'static Alg> {
     Alg::of(policy?.0.algorithm(kind_of(kind).ok()?)?)
 }
 
 /// A PQH_PERMISSION_ value.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_policy_permission(policy: Option<&Policy>, alg: Option<&Alg>) -> u32 {
+#[export(since = "1.0")]
+fn pqh_policy_permission(policy: Option<&Policy>, alg: Option<&Alg>) -> u32 {
     match policy
         .zip(alg)
         .map(|(policy, alg)| policy.0.permission(alg.core))
@@ -62,13 +43,13 @@ pub extern "C" fn pqh_policy_permission(policy: Option<&Policy>, alg: Option<&Al
 }
 
 /// Whether the policy sets require_post_quantum.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_policy_requires_post_quantum(policy: Option<&Policy>) -> bool {
+#[export(since = "1.0")]
+fn pqh_policy_requires_post_quantum(policy: Option<&Policy>) -> bool {
     policy.is_some_and(|policy| policy.0.requires_post_quantum())
 }
 
 /// Frees the policy.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_policy_free(policy: Option<Box<Policy>>) {
+#[export(since = "1.0")]
+fn pqh_policy_free(policy: Option<Box<Policy>>) {
     release(policy);
 }

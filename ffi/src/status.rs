@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ffi::c_char;
 
 use pqhybrid::ErrorKind;
+use pqhybrid_export::export;
 
 /// PQH_OK or a PQH_ERR_ code. Codes are only ever added.
 pub type Status = i32;
@@ -65,35 +66,38 @@ impl Failure {
     }
 }
 
+fn status_of(kind: ErrorKind) -> Status {
+    match kind {
+        ErrorKind::UnknownAlgorithm => PQH_ERR_UNKNOWN_ALGORITHM,
+        ErrorKind::WrongKind => PQH_ERR_WRONG_KIND,
+        ErrorKind::InvalidKey => PQH_ERR_INVALID_KEY,
+        ErrorKind::InvalidSignature => PQH_ERR_INVALID_SIGNATURE,
+        ErrorKind::DecryptionFailed => PQH_ERR_DECRYPTION_FAILED,
+        ErrorKind::InvalidInput => PQH_ERR_INVALID_INPUT,
+        ErrorKind::Unsupported => PQH_ERR_UNSUPPORTED,
+        ErrorKind::PasswordRequired => PQH_ERR_PASSWORD_REQUIRED,
+        ErrorKind::WrongPassword => PQH_ERR_WRONG_PASSWORD,
+        ErrorKind::LimitExceeded => PQH_ERR_LIMIT_EXCEEDED,
+        ErrorKind::InvalidPolicy => PQH_ERR_INVALID_POLICY,
+        ErrorKind::PolicyViolation => PQH_ERR_POLICY_VIOLATION,
+        ErrorKind::KeyNotFound => PQH_ERR_KEY_NOT_FOUND,
+        ErrorKind::Randomness => PQH_ERR_RANDOMNESS,
+        _ => PQH_ERR_INTERNAL,
+    }
+}
+
 impl From<pqhybrid::Error> for Failure {
     fn from(error: pqhybrid::Error) -> Self {
-        let status = match error.kind() {
-            ErrorKind::UnknownAlgorithm => PQH_ERR_UNKNOWN_ALGORITHM,
-            ErrorKind::WrongKind => PQH_ERR_WRONG_KIND,
-            ErrorKind::InvalidKey => PQH_ERR_INVALID_KEY,
-            ErrorKind::InvalidSignature => PQH_ERR_INVALID_SIGNATURE,
-            ErrorKind::DecryptionFailed => PQH_ERR_DECRYPTION_FAILED,
-            ErrorKind::InvalidInput => PQH_ERR_INVALID_INPUT,
-            ErrorKind::Unsupported => PQH_ERR_UNSUPPORTED,
-            ErrorKind::PasswordRequired => PQH_ERR_PASSWORD_REQUIRED,
-            ErrorKind::WrongPassword => PQH_ERR_WRONG_PASSWORD,
-            ErrorKind::LimitExceeded => PQH_ERR_LIMIT_EXCEEDED,
-            ErrorKind::InvalidPolicy => PQH_ERR_INVALID_POLICY,
-            ErrorKind::PolicyViolation => PQH_ERR_POLICY_VIOLATION,
-            ErrorKind::KeyNotFound => PQH_ERR_KEY_NOT_FOUND,
-            ErrorKind::Randomness => PQH_ERR_RANDOMNESS,
-            _ => PQH_ERR_INTERNAL,
-        };
         Self {
-            status,
+            status: status_of(error.kind()),
             cause: error.to_string().into(),
         }
     }
 }
 
 /// What a status means, in a few words. Never NULL, also for an unknown code.
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_status_message(status: Status) -> *const c_char {
+#[export(since = "1.0")]
+fn pqh_status_message(status: Status) -> *const c_char {
     match status {
         PQH_OK => c"success",
         PQH_ERR_NULL_POINTER => c"a required pointer is NULL",
@@ -119,7 +123,35 @@ pub extern "C" fn pqh_status_message(status: Status) -> *const c_char {
 }
 
 /// The library's release, such as "0.1.0".
-#[unsafe(no_mangle)]
-pub extern "C" fn pqh_version() -> *const c_char {
+#[export(since = "1.0")]
+fn pqh_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `WrongKind` gives `_WRONG_KIND`.
+    fn in_capitals(kind: ErrorKind) -> String {
+        let spell = |letter: char| match letter {
+            'A'..='Z' => format!("_{letter}"),
+            _ => letter.to_uppercase().collect(),
+        };
+        format!("{kind:?}").chars().map(spell).collect()
+    }
+
+    #[test]
+    fn every_kind_of_error_has_its_own_status_under_its_own_name() {
+        let header = include_str!("../../include/pqhybrid.h");
+        let mut taken = vec![PQH_OK, PQH_ERR_NULL_POINTER, PQH_ERR_BUFFER_TOO_SMALL];
+        for &kind in ErrorKind::all() {
+            let status = status_of(kind);
+            let definition = format!("#define PQH_ERR{} {status}\n", in_capitals(kind));
+            assert!(header.contains(&definition), "{kind:?} is {status}");
+            assert!(!taken.contains(&status), "{kind:?} shares {status}");
+            assert_ne!(pqh_status_message(status), pqh_status_message(-1));
+            taken.push(status);
+        }
+    }
 }

@@ -18,6 +18,7 @@ static blob message, password, psk, digest, seed, raw_public, private_der, publi
 /* Calls change these, so each call gets new ones. */
 static pqh_signer *signer;
 static pqh_verifier *verifier;
+static pqh_keyring_verifier *ring_verifier;
 static pqh_hpke_sender *sender;
 static pqh_hpke_recipient *recipient;
 
@@ -32,6 +33,13 @@ static pqh_verifier *new_verifier(void) {
     OK(pqh_verifier_new(signing.public_key, IN(message), &verifier, NULL));
     OK(pqh_verifier_update(verifier, IN(message)));
     return verifier;
+}
+
+static pqh_keyring_verifier *new_ring_verifier(void) {
+    pqh_keyring_verifier_free(ring_verifier);
+    OK(pqh_keyring_verifier_new(ring, IN(message), &ring_verifier, NULL));
+    OK(pqh_keyring_verifier_update(ring_verifier, IN(message)));
+    return ring_verifier;
 }
 
 static pqh_hpke_recipient *new_recipient(void) {

@@ -20,6 +20,10 @@ def test_boundary_rules(tmp_path):
     run(build(tmp_path, "boundary"))
 
 
+def test_keyrings(tmp_path):
+    run(build(tmp_path, "keyring"))
+
+
 def test_every_operation_on_a_small_stack(tmp_path):
     openssl = peer_openssl("3.5") / "bin" / "openssl"
     imports = []

@@ -81,8 +81,18 @@ def test_libraries_export_the_header_and_nothing_else():
     names = declared(STAGE / "include" / "pqhybrid.h")
     assert "pqh_sign" in names
     assert defined(LIB / "libpqhybrid.a") == names
-    versioned = {f"{name}@@PQHYBRID_1.0" for name in names} | {"PQHYBRID_1.0"}
-    assert defined("-D", LIB / "libpqhybrid.so.1") == versioned
+    symbols = [each.partition("@@") for each in defined("-D", LIB / "libpqhybrid.so.1")]
+    versions = {name: version for name, _, version in symbols if version}
+    assert set(versions) == names
+    assert {name for name, _, version in symbols if not version} == set(versions.values())
+
+
+def test_a_symbol_keeps_its_version():
+    """Add a line to symbols.txt for each new export. A released line never changes."""
+    symbols = {each for each in defined("-D", LIB / "libpqhybrid.so.1") if "@@" in each}
+    assert symbols == set((HERE / "frozen" / "symbols.txt").read_text().split())
+    first = {f"{name}@@PQHYBRID_1.0" for name in declared(HERE / "frozen" / "pqhybrid.h")}
+    assert {each for each in symbols if each.endswith("_1.0")} == first
 
 
 def test_the_first_release_s_interface_still_holds(project):
