@@ -21,12 +21,14 @@ type ABEAttributeKey struct {
 // ABEAudit is the verdict of [ABEAttributeKey.Audit].
 type ABEAudit string
 
-// The verdicts.
-const (
-	ABEAuditUnknown ABEAudit = "unknown" // this key cannot tell
-	ABEAuditWeak    ABEAudit = "weak"    // keys that do not satisfy the policy can open it
-	ABEAuditSound   ABEAudit = "sound"   // it does not have that flaw, and this key decrypts it
-)
+// ABEAuditUnknown means that this key cannot tell.
+const ABEAuditUnknown ABEAudit = "unknown"
+
+// ABEAuditWeak means that keys that do not satisfy the policy can open the ciphertext.
+const ABEAuditWeak ABEAudit = "weak"
+
+// ABEAuditSound means that the ciphertext does not have that flaw, and that this key decrypts it.
+const ABEAuditSound ABEAudit = "sound"
 
 // ABESetup makes the two keys of a new attribute-based encryption system. Keys and ciphertexts have
 // the bytes of CIRCL's tkn20. This scheme is NOT post-quantum.
@@ -36,7 +38,10 @@ func ABESetup() (*ABEPublicKey, *ABEMasterKey, error) {
 	if err := check(C.pqh_abe_setup(&public, &master)); err != nil {
 		return nil, nil, err
 	}
-	return &ABEPublicKey{own(public, freeABEPublicKey)}, &ABEMasterKey{own(master, freeABEMasterKey)}, nil
+	publicKey, masterKey := &ABEPublicKey{own(public, freeABEPublicKey)}, &ABEMasterKey{own(master, freeABEMasterKey)}
+	publicKey.h.weigh(abePublicKeyWeight)
+	masterKey.h.weigh(abeMasterKeyWeight)
+	return publicKey, masterKey, nil
 }
 
 // Issue makes a key with these attributes, given as label to value.
@@ -51,6 +56,7 @@ func (k *ABEMasterKey) Issue(attributes map[string]string) (*ABEAttributeKey, er
 	if err != nil {
 		return nil, err
 	}
+	issued.h.weigh(len(attributes) * abeAttributeWeight)
 	return issued, nil
 }
 
@@ -115,6 +121,7 @@ func ParseABEPublicKey(data []byte) (*ABEPublicKey, error) {
 	if err != nil {
 		return nil, err
 	}
+	h.weigh(abePublicKeyWeight)
 	return &ABEPublicKey{h}, nil
 }
 
@@ -138,6 +145,7 @@ func ParseABEMasterKey(data []byte) (*ABEMasterKey, error) {
 	if err != nil {
 		return nil, err
 	}
+	h.weigh(abeMasterKeyWeight)
 	return &ABEMasterKey{h}, nil
 }
 
@@ -161,6 +169,7 @@ func ParseABEAttributeKey(data []byte) (*ABEAttributeKey, error) {
 	if err != nil {
 		return nil, err
 	}
+	h.weigh(2 * len(data)) // its points are stored compressed
 	return &ABEAttributeKey{h}, nil
 }
 

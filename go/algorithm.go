@@ -8,22 +8,27 @@ import "sync"
 // Kind is what an algorithm does.
 type Kind string
 
-// The kinds, and the keys that each has.
-const (
-	KindKEM       Kind = "kem"       // DecapsulationKey and EncapsulationKey
-	KindSignature Kind = "signature" // SigningKey and VerifyingKey
-	KindAgreement Kind = "agreement" // AgreementKey and AgreementPublicKey
-)
+// KindKEM is a key encapsulation mechanism, with which a sender makes a secret that only the owner
+// of a key can recover. Its keys are [DecapsulationKey] and [EncapsulationKey].
+const KindKEM Kind = "kem"
+
+// KindSignature is a signature algorithm. Its keys are [SigningKey] and [VerifyingKey].
+const KindSignature Kind = "signature"
+
+// KindAgreement is Diffie-Hellman. Its keys are [AgreementKey] and [AgreementPublicKey].
+const KindAgreement Kind = "agreement"
 
 // Status is how settled an algorithm is. Its name keeps its bytes in any case.
 type Status string
 
-// The statuses.
-const (
-	StatusStandard Status = "standard"
-	StatusDraft    Status = "draft"
-	StatusLegacy   Status = "legacy" // only for keys and peers that already exist
-)
+// StatusStandard is for a published standard.
+const StatusStandard Status = "standard"
+
+// StatusDraft is for an algorithm whose specification is still a draft.
+const StatusDraft Status = "draft"
+
+// StatusLegacy is only for keys and peers that already exist.
+const StatusLegacy Status = "legacy"
 
 // Algorithm describes an algorithm. A field that does not apply to it is zero.
 type Algorithm struct {

@@ -10,5 +10,5 @@
 // Destroy method, which is safe to call twice and while other goroutines use the value. Byte slices
 // that the package returns are ordinary Go memory, which it cannot wipe.
 //
-// Match errors with [errors.Is] against the Err variables.
+// Every error of this package matches one of the Err variables, with [errors.Is].
 package pqhybrid

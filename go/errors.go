@@ -8,28 +8,58 @@ import (
 	"fmt"
 )
 
-// Every error of this package matches one of these with [errors.Is].
-var (
-	ErrUnknownAlgorithm = sentinel(C.PQH_ERR_UNKNOWN_ALGORITHM) // no algorithm has this name
-	ErrWrongKind        = sentinel(C.PQH_ERR_WRONG_KIND)        // public for private, KEM for signature
-	ErrInvalidKey       = sentinel(C.PQH_ERR_INVALID_KEY)       // a malformed or inconsistent key
-	ErrInvalidSignature = sentinel(C.PQH_ERR_INVALID_SIGNATURE) // any signature that does not verify
-	ErrDecryptionFailed = sentinel(C.PQH_ERR_DECRYPTION_FAILED) // any ciphertext that does not decrypt
-	ErrInvalidInput     = sentinel(C.PQH_ERR_INVALID_INPUT)     // some other malformed argument
-	ErrUnsupported      = sentinel(C.PQH_ERR_UNSUPPORTED)       // this algorithm or key cannot do that
-	ErrPasswordRequired = sentinel(C.PQH_ERR_PASSWORD_REQUIRED) // the data is encrypted
-	ErrWrongPassword    = sentinel(C.PQH_ERR_WRONG_PASSWORD)    // or the encrypted data is damaged
-	ErrLimitExceeded    = sentinel(C.PQH_ERR_LIMIT_EXCEEDED)    // past a documented limit
-	ErrInvalidPolicy    = sentinel(C.PQH_ERR_INVALID_POLICY)    // the text of a policy does not parse
-	ErrPolicyViolation  = sentinel(C.PQH_ERR_POLICY_VIOLATION)  // the policy forbids this use of the key
-	ErrKeyNotFound      = sentinel(C.PQH_ERR_KEY_NOT_FOUND)     // the keyring has no such key
-	ErrRandomness       = sentinel(C.PQH_ERR_RANDOMNESS)        // the system's random generator failed
-	ErrInternal         = sentinel(C.PQH_ERR_INTERNAL)          // a fault in the library, such as a caught panic
+// One declaration for each error, since go doc lists only the first of a group.
 
-	// ErrDestroyed is for a value that was destroyed, or that no function of this package made:
-	// a zero value or a nil argument. A method of a nil pointer may panic, as is usual in Go.
-	ErrDestroyed = errors.New("pqhybrid: the value was destroyed, or is nil or zero")
-)
+// ErrUnknownAlgorithm means that no algorithm has the name. The message suggests one where it can.
+var ErrUnknownAlgorithm = sentinel(C.PQH_ERR_UNKNOWN_ALGORITHM)
+
+// ErrWrongKind means that a key or algorithm has another role than the call needs, such as a
+// public key for a private one, or an encryption key for a signing key.
+var ErrWrongKind = sentinel(C.PQH_ERR_WRONG_KIND)
+
+// ErrInvalidKey means that a key, a key file or a keyring file is malformed or inconsistent.
+var ErrInvalidKey = sentinel(C.PQH_ERR_INVALID_KEY)
+
+// ErrInvalidSignature is the one error for every signature that does not verify.
+var ErrInvalidSignature = sentinel(C.PQH_ERR_INVALID_SIGNATURE)
+
+// ErrDecryptionFailed is the one error for every ciphertext that does not decrypt.
+var ErrDecryptionFailed = sentinel(C.PQH_ERR_DECRYPTION_FAILED)
+
+// ErrInvalidInput means that an argument is malformed, in a way that has no error of its own.
+var ErrInvalidInput = sentinel(C.PQH_ERR_INVALID_INPUT)
+
+// ErrUnsupported means that the request is well formed, and that this algorithm or key cannot
+// honour it.
+var ErrUnsupported = sentinel(C.PQH_ERR_UNSUPPORTED)
+
+// ErrPasswordRequired means that a file is encrypted, and that no password was given.
+var ErrPasswordRequired = sentinel(C.PQH_ERR_PASSWORD_REQUIRED)
+
+// ErrWrongPassword means that the password is wrong, or that the encrypted file is damaged.
+var ErrWrongPassword = sentinel(C.PQH_ERR_WRONG_PASSWORD)
+
+// ErrLimitExceeded means that the input is past a documented limit of size, nesting or work.
+var ErrLimitExceeded = sentinel(C.PQH_ERR_LIMIT_EXCEEDED)
+
+// ErrInvalidPolicy means that the text of a [Policy] or an [ABEPolicy] does not parse.
+var ErrInvalidPolicy = sentinel(C.PQH_ERR_INVALID_POLICY)
+
+// ErrPolicyViolation means that a keyring's [Policy] forbids this use of the key.
+var ErrPolicyViolation = sentinel(C.PQH_ERR_POLICY_VIOLATION)
+
+// ErrKeyNotFound means that the keyring has no such key, or no primary key for the job.
+var ErrKeyNotFound = sentinel(C.PQH_ERR_KEY_NOT_FOUND)
+
+// ErrRandomness means that the system's random generator failed.
+var ErrRandomness = sentinel(C.PQH_ERR_RANDOMNESS)
+
+// ErrInternal means a fault in the library, such as a caught panic.
+var ErrInternal = sentinel(C.PQH_ERR_INTERNAL)
+
+// ErrDestroyed is for a value that was destroyed, or that no function of this package made: a zero
+// value or a nil argument. A method of a nil pointer may panic, as is usual in Go.
+var ErrDestroyed = errors.New("pqhybrid: the value was destroyed, or is nil or zero")
 
 // statusError is a status of the C library. Equal statuses are equal errors.
 type statusError int32

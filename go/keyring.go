@@ -15,12 +15,14 @@ type Keyring struct {
 // KeyState is where a key is in its rotation.
 type KeyState string
 
-// The states.
-const (
-	KeyStaged  KeyState = "staged"  // added, and not promoted yet
-	KeyPrimary KeyState = "primary" // signs or seals
-	KeyFormer  KeyState = "former"  // was the primary once
-)
+// KeyStaged is a key that was added, and has not been promoted yet.
+const KeyStaged KeyState = "staged"
+
+// KeyPrimary is the key that signs or seals.
+const KeyPrimary KeyState = "primary"
+
+// KeyFormer is a key that was the primary once.
+const KeyFormer KeyState = "former"
 
 // KeyringEntry describes one key of a ring.
 type KeyringEntry struct {
@@ -83,6 +85,7 @@ func makeKeyring[P comparable](h *handle[P], call func(P, **C.pqh_keyring, detai
 				return err
 			}
 			r.entries = append(r.entries, entry)
+			made.weigh(keyWeight(entry.Algorithm))
 		}
 		return nil
 	})
@@ -161,10 +164,30 @@ func (r *Keyring) WithPolicy(policy *Policy) (*Keyring, error) {
 // Keys lists the ring's keys, oldest first.
 func (r *Keyring) Keys() []KeyringEntry { return slices.Clone(r.entries) }
 
+// Primary returns the key that signs, for [KindSignature], or that seals, for [KindKEM], if any.
+func (r *Keyring) Primary(kind Kind) (entry KeyringEntry, ok bool) {
+	for i := range r.entries {
+		if entry := &r.entries[i]; entry.State == KeyPrimary && entry.Algorithm.Kind == kind {
+			return *entry, true
+		}
+	}
+	return KeyringEntry{}, false
+}
+
+// index returns -1 if the ring has no such key.
+func (r *Keyring) index(fingerprint Fingerprint) int {
+	for i := range r.entries {
+		if r.entries[i].Fingerprint == fingerprint {
+			return i
+		}
+	}
+	return -1
+}
+
 // PublicKey returns one of the ring's keys, as a [*VerifyingKey] or an [*EncapsulationKey]. The
 // policy does not apply to what you do with it.
 func (r *Keyring) PublicKey(fingerprint Fingerprint) (PublicKey, error) {
-	index := slices.IndexFunc(r.entries, func(entry KeyringEntry) bool { return entry.Fingerprint == fingerprint })
+	index := r.index(fingerprint)
 	if index < 0 {
 		return nil, errorf(ErrKeyNotFound, "the keyring has no key %s", fingerprint)
 	}

@@ -6,19 +6,10 @@ import "C"
 // Sign signs with the primary key. The signature is an ordinary one. opts may be nil.
 func (r *Keyring) Sign(message []byte, opts *SignerOptions) ([]byte, error) {
 	context := opts.context()
-	return fillFrom(r.h, r.primary(KindSignature).MaxSignatureSize, func(ring *C.pqh_keyring, out []byte, n *C.size_t, detail detailOut) C.pqh_status {
+	primary, _ := r.Primary(KindSignature)
+	return fillFrom(r.h, primary.Algorithm.MaxSignatureSize, func(ring *C.pqh_keyring, out []byte, n *C.size_t, detail detailOut) C.pqh_status {
 		return C.pqh_keyring_sign(ring, ptr(message), size(message), ptr(context), size(context), ptr(out), size(out), n, detail)
 	})
-}
-
-// primary returns the zero Algorithm if the ring has no primary key of that kind.
-func (r *Keyring) primary(kind Kind) Algorithm {
-	for i := range r.entries {
-		if entry := &r.entries[i]; entry.State == KeyPrimary && entry.Algorithm.Kind == kind {
-			return entry.Algorithm
-		}
-	}
-	return Algorithm{}
 }
 
 // Verify returns the key that made the signature, if the policy allows that key. opts may be nil.
@@ -46,23 +37,45 @@ func (r *Keyring) SigningKey() (*SigningKey, error) {
 	return asSigningKey(asPrivateKey(h, err))
 }
 
+// Sealed data starts with a header, which ends in the fingerprint of its key. These sizes only spare
+// a call: if one were too little, fill would ask C.
+const sealedHeaderSize = 37
+
+func sealOverhead(alg Algorithm) int { return sealedHeaderSize + alg.CiphertextSize + hpkeTagSize }
+
+func (r *Keyring) sealedSize(plaintextSize int) int {
+	primary, _ := r.Primary(KindKEM)
+	return plaintextSize + sealOverhead(primary.Algorithm)
+}
+
+func (r *Keyring) openedSize(sealed []byte) int {
+	if len(sealed) < sealedHeaderSize {
+		return 0
+	}
+	index := r.index(Fingerprint(sealed[sealedHeaderSize-len(Fingerprint{}):]))
+	if index < 0 {
+		return 0
+	}
+	return max(0, len(sealed)-sealOverhead(r.entries[index].Algorithm))
+}
+
 // Seal encrypts to the primary key. aad is authenticated and not stored.
 func (r *Keyring) Seal(plaintext, aad []byte) ([]byte, error) {
-	return fillFrom(r.h, 0, func(ring *C.pqh_keyring, out []byte, n *C.size_t, detail detailOut) C.pqh_status {
+	return fillFrom(r.h, r.sealedSize(len(plaintext)), func(ring *C.pqh_keyring, out []byte, n *C.size_t, detail detailOut) C.pqh_status {
 		return C.pqh_keyring_seal(ring, ptr(plaintext), size(plaintext), ptr(aad), size(aad), ptr(out), size(out), n, detail)
 	})
 }
 
 // Open decrypts with the key that sealed names.
 func (r *Keyring) Open(sealed, aad []byte) ([]byte, error) {
-	return fillFrom(r.h, 0, func(ring *C.pqh_keyring, out []byte, n *C.size_t, detail detailOut) C.pqh_status {
+	return fillFrom(r.h, r.openedSize(sealed), func(ring *C.pqh_keyring, out []byte, n *C.size_t, detail detailOut) C.pqh_status {
 		return C.pqh_keyring_open(ring, ptr(sealed), size(sealed), ptr(aad), size(aad), ptr(out), size(out), n, detail)
 	})
 }
 
 // Rewrap seals the same plaintext again, to the primary key. The plaintext never enters Go memory.
 func (r *Keyring) Rewrap(sealed, aad []byte) ([]byte, error) {
-	return fillFrom(r.h, 0, func(ring *C.pqh_keyring, out []byte, n *C.size_t, detail detailOut) C.pqh_status {
+	return fillFrom(r.h, r.sealedSize(r.openedSize(sealed)), func(ring *C.pqh_keyring, out []byte, n *C.size_t, detail detailOut) C.pqh_status {
 		return C.pqh_keyring_rewrap(ring, ptr(sealed), size(sealed), ptr(aad), size(aad), ptr(out), size(out), n, detail)
 	})
 }

@@ -6,7 +6,6 @@ import "C"
 import (
 	"bytes"
 	"crypto"
-	"encoding/hex"
 	"reflect"
 )
 
@@ -34,12 +33,6 @@ type PublicKey interface {
 	publicHandle() *handle[*C.pqh_public_key]
 }
 
-// Fingerprint is SHA-256 of a key's SubjectPublicKeyInfo, as in certificate pinning.
-type Fingerprint [32]byte
-
-// String returns the fingerprint in hexadecimal.
-func (f Fingerprint) String() string { return hex.EncodeToString(f[:]) }
-
 // privateKey is what the private keys of every role share.
 type privateKey struct {
 	h   *handle[*C.pqh_private_key]
@@ -47,6 +40,11 @@ type privateKey struct {
 }
 
 func freePrivateKey(key *C.pqh_private_key) { C.pqh_private_key_free(key) }
+
+func wrapPrivateKey(h *handle[*C.pqh_private_key], alg Algorithm) privateKey {
+	h.weigh(keyWeight(alg))
+	return privateKey{h, alg}
+}
 
 func generatePrivateKey(kind Kind, name string) (privateKey, error) {
 	alg, err := findOfKind(kind, name)
@@ -57,7 +55,7 @@ func generatePrivateKey(kind Kind, name string) (privateKey, error) {
 	if err := check(C.pqh_private_key_generate(alg.ptr, &key)); err != nil {
 		return privateKey{}, err
 	}
-	return privateKey{own(key, freePrivateKey), alg}, nil
+	return wrapPrivateKey(own(key, freePrivateKey), alg), nil
 }
 
 func newPrivateKey(kind Kind, name string, raw []byte) (privateKey, error) {
@@ -68,7 +66,7 @@ func newPrivateKey(kind Kind, name string, raw []byte) (privateKey, error) {
 	h, err := create(freePrivateKey, func(out **C.pqh_private_key, detail detailOut) C.pqh_status {
 		return C.pqh_private_key_from_raw(alg.ptr, ptr(raw), size(raw), out, detail)
 	})
-	return privateKey{h, alg}, err
+	return wrapPrivateKey(h, alg), err
 }
 
 func parsePrivateKey(kind Kind, data, password []byte) (privateKey, error) {
@@ -79,15 +77,15 @@ func parsePrivateKey(kind Kind, data, password []byte) (privateKey, error) {
 
 // asPrivateKey wraps a new handle whose algorithm C chose.
 func asPrivateKey(h *handle[*C.pqh_private_key], err error) (privateKey, error) {
-	key := privateKey{h: h}
 	if err != nil {
-		return key, err
+		return privateKey{}, err
 	}
+	var alg Algorithm
 	err = h.use(func(object *C.pqh_private_key) error {
-		key.alg = describe(C.pqh_private_key_alg(object))
+		alg = describe(C.pqh_private_key_alg(object))
 		return nil
 	})
-	return key, err
+	return wrapPrivateKey(h, alg), err
 }
 
 // Algorithm returns the key's algorithm.
@@ -147,7 +145,7 @@ func (k *privateKey) public() publicKey {
 	h, _ := derive(k.h, freePublicKey, func(key *C.pqh_private_key, out **C.pqh_public_key, _ detailOut) C.pqh_status {
 		return C.pqh_private_key_public(key, out)
 	})
-	return publicKey{h, k.alg}
+	return wrapPublicKey(h, k.alg)
 }
 
 // publicKey is what the public keys of every role share.
@@ -158,6 +156,11 @@ type publicKey struct {
 
 func freePublicKey(key *C.pqh_public_key) { C.pqh_public_key_free(key) }
 
+func wrapPublicKey(h *handle[*C.pqh_public_key], alg Algorithm) publicKey {
+	h.weigh(keyWeight(alg))
+	return publicKey{h, alg}
+}
+
 func newPublicKey(kind Kind, name string, raw []byte) (publicKey, error) {
 	alg, err := findOfKind(kind, name)
 	if err != nil {
@@ -166,7 +169,7 @@ func newPublicKey(kind Kind, name string, raw []byte) (publicKey, error) {
 	h, err := create(freePublicKey, func(out **C.pqh_public_key, detail detailOut) C.pqh_status {
 		return C.pqh_public_key_from_raw(alg.ptr, ptr(raw), size(raw), out, detail)
 	})
-	return publicKey{h, alg}, err
+	return wrapPublicKey(h, alg), err
 }
 
 func parsePublicKey(kind Kind, data []byte) (publicKey, error) {
@@ -177,15 +180,15 @@ func parsePublicKey(kind Kind, data []byte) (publicKey, error) {
 
 // asPublicKey wraps a new handle whose algorithm C chose.
 func asPublicKey(h *handle[*C.pqh_public_key], err error) (publicKey, error) {
-	key := publicKey{h: h}
 	if err != nil {
-		return key, err
+		return publicKey{}, err
 	}
+	var alg Algorithm
 	err = h.use(func(object *C.pqh_public_key) error {
-		key.alg = describe(C.pqh_public_key_alg(object))
+		alg = describe(C.pqh_public_key_alg(object))
 		return nil
 	})
-	return key, err
+	return wrapPublicKey(h, alg), err
 }
 
 // Algorithm returns the key's algorithm. A key file chooses it, so check it where only some are

@@ -11,12 +11,14 @@ type Policy struct{ h *handle[*C.pqh_policy] }
 // Permission is what a policy lets the keys of an algorithm do.
 type Permission string
 
-// The permissions.
-const (
-	PermissionRefuse Permission = "refuse" // nothing
-	PermissionAccept Permission = "accept" // verify or decrypt
-	PermissionUse    Permission = "use"    // also sign or seal
-)
+// PermissionRefuse lets the keys do nothing.
+const PermissionRefuse Permission = "refuse"
+
+// PermissionAccept lets the keys verify and decrypt.
+const PermissionAccept Permission = "accept"
+
+// PermissionUse lets the keys sign and seal too.
+const PermissionUse Permission = "use"
 
 func freePolicy(policy *C.pqh_policy) { C.pqh_policy_free(policy) }
 

@@ -151,10 +151,14 @@ func readSignerOpts(opts crypto.SignerOpts) (hash crypto.Hash, context []byte, e
 			hash, context = opts.Hash, []byte(opts.Context)
 		}
 	default:
-		return 0, nil, errorf(ErrUnsupported, "signer options of type %T are not supported", opts)
+		text, ok := mldsaContext(opts)
+		if !ok {
+			return 0, nil, errorf(ErrUnsupported, "signer options of type %T are not supported", opts)
+		}
+		context = []byte(text)
 	}
 	if hash != 0 && !hash.Available() {
-		return 0, nil, errorf(ErrUnsupported, "the hash %s is not linked into the program", hash)
+		return 0, nil, errorf(ErrUnsupported, "%s is not a hash that is linked into the program", hash)
 	}
 	if hash != 0 && len(context) != 0 {
 		return 0, nil, errorf(ErrUnsupported, "a digest cannot be signed with a context")

@@ -1,6 +1,7 @@
 package peers
 
 import (
+	"crypto"
 	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
@@ -21,16 +22,31 @@ func template(name string) *x509.Certificate {
 	}
 }
 
+// newRoot signs with Go's choice of algorithm for the key, if algorithm is 0.
+func newRoot(key crypto.Signer, algorithm x509.SignatureAlgorithm) (*x509.Certificate, *x509.CertPool) {
+	root := template("root.test")
+	root.IsCA, root.BasicConstraintsValid, root.SignatureAlgorithm = true, true, algorithm
+	root.KeyUsage = x509.KeyUsageCertSign | x509.KeyUsageCRLSign
+	root = must(x509.ParseCertificate(must(x509.CreateCertificate(rand.Reader, root, root, key.Public(), key))))
+	roots := x509.NewCertPool()
+	roots.AddCert(root)
+	return root, roots
+}
+
+// handshake has both the server and the client prove themselves with the certificate.
 func handshake(t *testing.T, certificate tls.Certificate, roots *x509.CertPool, version uint16) {
 	near, far := net.Pipe()
 	defer near.Close()
+	config := &tls.Config{
+		Certificates: []tls.Certificate{certificate}, MaxVersion: version, SessionTicketsDisabled: true,
+		RootCAs: roots, ServerName: "leaf.test", ClientCAs: roots, ClientAuth: tls.RequireAndVerifyClientCert,
+	}
 	served := make(chan error, 1)
 	go func() {
 		defer far.Close()
-		config := &tls.Config{Certificates: []tls.Certificate{certificate}, SessionTicketsDisabled: true}
 		served <- tls.Server(far, config).Handshake()
 	}()
-	if err := tls.Client(near, &tls.Config{RootCAs: roots, ServerName: "leaf.test", MaxVersion: version}).Handshake(); err != nil {
+	if err := tls.Client(near, config).Handshake(); err != nil {
 		t.Fatal(err)
 	}
 	if err := <-served; err != nil {
@@ -46,14 +62,10 @@ func TestOurKeysIssueCertificatesAndServeTLS(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			rootKey, leafKey := must(pqhybrid.GenerateSigningKey(name)), must(pqhybrid.GenerateSigningKey(name))
-			root := template("root.test")
-			root.IsCA, root.BasicConstraintsValid, root.KeyUsage = true, true, x509.KeyUsageCertSign
-			root = must(x509.ParseCertificate(must(x509.CreateCertificate(rand.Reader, root, root, rootKey.Public(), rootKey))))
+			root, roots := newRoot(rootKey, 0)
 			leaf := must(x509.CreateCertificate(rand.Reader, template("leaf.test"), root, leafKey.Public(), rootKey))
 			accepted(t, "the certificate's key", must(pqhybrid.ParseVerifyingKey(leaf)).Equal(leafKey.PublicKey()))
 
-			roots := x509.NewCertPool()
-			roots.AddCert(root)
 			certificate := tls.Certificate{Certificate: [][]byte{leaf}, PrivateKey: leafKey}
 			handshake(t, certificate, roots, tls.VersionTLS13)
 			certificate.SupportedSignatureAlgorithms = []tls.SignatureScheme{scheme}
