@@ -134,7 +134,9 @@ def test_a_plain_list_on_3_5_passes_with_a_warning(pq):
     ("version", "harmed"),
     [("3.0.2", True), ("3.0.12", True), ("3.0.13", False), ("3.1.4", True), ("3.2.0", True)],
 )
-def test_a_release_that_the_second_line_would_harm_does_not_get_it(pq, old_openssl, version, harmed):
+def test_a_release_that_the_second_line_would_harm_does_not_get_it(
+    pq, old_openssl, version, harmed
+):
     program = openssl_posing_as(version)
     tailored = pq("tls config", env={"PATH": program.parent}).stdout.decode()
     assert ("1.Groups" in tailored) != harmed
@@ -147,7 +149,9 @@ def test_a_release_that_the_second_line_would_harm_does_not_get_it(pq, old_opens
 
 @pytest.mark.parametrize("value", ["0", "no", "off", "maybe"])
 def test_a_provider_that_is_turned_off(pq, value):
-    config = re.sub(r"(module = .*\nactivate = )1", rf"\g<1>{value}", pq("tls config").stdout.decode())
+    config = re.sub(
+        r"(module = .*\nactivate = )1", rf"\g<1>{value}", pq("tls config").stdout.decode()
+    )
     result = check(pq, config, "--openssl", support.peer_openssl("3.3") / "bin/openssl", status=1)
     assert codes(result) == ["not-activated"]
     assert f"`activate = {value}` (openssl.cnf, line" in result["causes"][0]["message"]

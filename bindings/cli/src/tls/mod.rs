@@ -28,7 +28,7 @@ pub enum Command {
     Check(check::Check),
     /// Report which key exchanges a server takes; exit 1 if none is post-quantum
     ///
-    /// Makes one handshake for each group and sends no data. The certificate is not checked.
+    /// Makes one offer on each connection and sends no data. The certificate is not checked.
     Probe(probe::Probe),
     /// Add up the signatures and keys of a Web handshake; exit 1 if they pass the limit
     ///
