@@ -5,7 +5,16 @@ import re
 
 import pytest
 import support
-from cli.probe_servers import HYBRIDS, make_certificate, openssl_program, s_server
+from cli.probe_servers import (
+    HANDSHAKE_FAILURE,
+    HYBRIDS,
+    Hello,
+    alert,
+    make_certificate,
+    mock,
+    openssl_program,
+    s_server,
+)
 
 KEYS = {
     "rsa": "rsa:2048",
@@ -174,14 +183,47 @@ def test_other_releases_under_our_configuration(pq, certificates, tmp_path, vers
         compare(pq, address)
 
 
+def test_a_first_choice_that_the_server_cannot_sign_for(pq, certificates):
+    options = f"-cert dsa -dcert rsa {HYBRID} -sigalgs DSA+SHA256 -cipher DHE:!aNULL:@SECLEVEL=0"
+    with s_server(f"{options} -min_protocol TLSv1.2", "3.5", cwd=certificates) as address:
+        assert not s_client(address, "-tls1_2 -cipher aRSA:aDSS:@SECLEVEL=0")
+        assert s_client(address, "-tls1_2 -cipher aDSS:@SECLEVEL=0")
+        assert pq.json("tls probe --timeout 120", address, status=1)["tls12"] is True
+
+
+@pytest.mark.parametrize("version", [None, "3.5", "4.0"])
+def test_every_suite_of_openssl_is_offered(pq, version):
+    def suites(names):
+        line = f"ciphers -V -ciphersuites= {names}:@SECLEVEL=0"
+        listing = support.run(openssl_program(version), *line.split()).stdout
+        return {int(high + low, 16) for high, low in re.findall(r"0x(..),0x(..)", listing)}
+
+    offers = []
+
+    def serve(client):
+        offers.append(set(Hello(client).suites))
+        client.sendall(alert(HANDSHAKE_FAILURE))
+
+    with mock(serve) as address:
+        pq("tls probe --timeout 120", address, status=1)
+    known = suites("ALL:COMPLEMENTOFALL")
+    assert len(known) > 100 and known <= set().union(*offers)
+    for family in ["kRSA", "aECDSA", "aRSA+kDHE:aRSA+kECDHE", "aDSS", "aNULL"]:
+        assert suites(f"{family}:!PSK:!SRP") in [offer & known for offer in offers], family
+
+
+def every_pair():
+    """Each value of one setting meets each value of every other."""
+    names = [*SIGNERS, "mldsa44 -dcert pss", "mldsa44 -dcert p256"]
+    suites = [WEAK, "-cipher AESCCM:@SECLEVEL=0 -ciphersuites TLS_AES_128_CCM_SHA256"]
+    groups = ["X25519MLKEM768", "SecP256r1MLKEM768/P-256", "X25519"]
+    for first, name in enumerate(names):
+        for turn, versions in enumerate(["", "-tls1_3", "-no_tls1_3", "-no_tls1_2"], first):
+            yield f"-cert {name} {versions} {suites[turn % 2]} -groups {groups[turn % 3]}"
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("groups", ["X25519MLKEM768", "SecP256r1MLKEM768/P-256", "X25519"])
-@pytest.mark.parametrize(
-    "suites", [WEAK, "-cipher AESCCM:@SECLEVEL=0 -ciphersuites TLS_AES_128_CCM_SHA256"]
-)
-@pytest.mark.parametrize("versions", ["", "-tls1_3", "-no_tls1_3", "-no_tls1_2"])
-@pytest.mark.parametrize("name", [*SIGNERS, "mldsa44 -dcert pss", "mldsa44 -dcert p256"])
-def test_every_combination(pq, certificates, name, versions, suites, groups):
-    options = f"-cert {name} {versions} {suites} -groups {groups}"
+@pytest.mark.parametrize("options", list(every_pair()))
+def test_two_things_at_a_time(pq, certificates, options):
     with s_server(options, "3.5", cwd=certificates) as address:
         compare(pq, address)

@@ -4,8 +4,9 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 
 use rustls::{AlertDescription, NamedGroup, ProtocolVersion};
 
+use super::code_points::extension;
 use super::greeting::{Service, quote};
-use super::offer::{ClientHello, extension};
+use super::offer::ClientHello;
 use crate::tls::groups;
 
 /// All that is read in answer to one offer. A ServerHello has under 2 KiB.

@@ -8,7 +8,8 @@ use rustls::crypto::aws_lc_rs::kx_group;
 use rustls::{NamedGroup, ProtocolVersion};
 
 use super::answer::{self, Answer, RETRY};
-use super::offer::{ClientHello, Offer, extension, numbers, with_length};
+use super::code_points::extension;
+use super::offer::{ClientHello, Offer, numbers, with_length};
 use super::starttls::Protocol;
 
 const SESSION: [u8; 32] = [7; 32];

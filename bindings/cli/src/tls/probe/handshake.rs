@@ -12,7 +12,7 @@ use rustls::{
 };
 
 use super::answer::{Doubt, alert_name, is_refusal};
-use super::offer::signature_schemes;
+use super::code_points::signature_schemes;
 use crate::tls::connection::Timed;
 use crate::tls::groups::Group;
 

@@ -1,6 +1,7 @@
 //! `tls probe`: which key exchanges a server takes.
 
 mod answer;
+mod code_points;
 #[cfg(test)]
 mod damaged_answers;
 mod findings;
