@@ -7,7 +7,7 @@ use pqhybrid::{Algorithm, Kind, MAX_KEY_FILE_LEN, PrivateKey, PublicKey, SecretB
 
 use crate::failure::{Context, Failure, Result};
 use crate::input;
-use crate::key::{self, Half, Key};
+use crate::key::{self, Half, Key, Purpose};
 use crate::output::{Access, Output};
 use crate::password::{self, Password, Protect, Reprotect, Unlock};
 use crate::update::{Locked, Readers};
@@ -22,6 +22,10 @@ enum Format {
     Raw,
     /// The long form of an ML-KEM or ML-DSA private key, without the seed
     Expanded,
+    /// A JSON Web Key
+    Jwk,
+    /// OpenSSH's private key file, or its one-line public key
+    Openssh,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -112,7 +116,10 @@ pub struct Convert {
     /// The form to write
     #[arg(long, value_enum, default_value = "pem")]
     format: Format,
-    /// The input is bare bytes of this form, not PEM or DER
+    /// Read the key as this algorithm, such as RSA-PSS-SHA256 for an RSA key that names no padding
+    #[arg(long = "as", value_name = "NAME", conflicts_with = "from")]
+    read_as: Option<String>,
+    /// The input is bare bytes of this form, not a key file
     #[arg(
         long,
         value_enum,
@@ -137,16 +144,20 @@ impl Convert {
         self.output.check()?;
         let in_place = self.output.replacing(&self.file);
         let algorithm = self.algorithm.as_deref().map(Algorithm::find).transpose()?;
+        let read_as = self.read_as.as_deref().map(Algorithm::find).transpose()?;
+        let purpose = read_as.map_or(Purpose::Any, Purpose::Algorithm);
         let data = input::read(&self.file, MAX_KEY_FILE_LEN, "a key file")?;
         let (key, was_encrypted) = match self.from.zip(algorithm) {
             Some((form, algorithm)) => (bare(&data, form, algorithm).in_file(&self.file)?, false),
-            None => Key::unlock(&data, &self.file, Half::Either, &self.unlock)?,
+            None => Key::unlock(purpose, &data, &self.file, Half::Either, &self.unlock)?,
         };
-        if in_place.is_some() && key::holds_more_than_a_key(&data) {
-            return Err(Failure::usage(
-                "holds a certificate or a second PEM block, which replacing it with the key alone \
-                 would lose; write to another file",
-            ))
+        if in_place.is_some()
+            && self.from.is_none()
+            && let Some(rest) = key::holds_besides_its_key(&data)
+        {
+            return Err(Failure::usage(format!(
+                "holds {rest}, which replacing it with the key alone would lose; write to another file"
+            )))
             .in_file(&self.file);
         }
         let password = self.reprotect.get()?;
@@ -212,11 +223,16 @@ fn encode_private(
         (Format::Der, None) => key.to_der()?,
         (Format::Raw, None) => key.to_raw()?,
         (Format::Expanded, None) => key.to_expanded()?,
+        (Format::Jwk, None) => [&*key.to_jwk()?, b"\n"].concat().into(),
+        (Format::Openssh, None) => key.to_openssh()?,
+        (Format::Openssh, Some(password)) => {
+            key.to_encrypted_openssh(password)?.into_bytes().into()
+        }
         (Format::Pem, Some(password)) => key.to_encrypted_pem(password)?.into_bytes().into(),
         (Format::Der, Some(password)) => key.to_encrypted_der(password)?.into(),
-        (Format::Raw | Format::Expanded, Some(_)) => {
+        (Format::Raw | Format::Expanded | Format::Jwk, Some(_)) => {
             return Err(Failure::usage(
-                "only the pem and der formats take a password",
+                "only the openssh, pem and der formats take a password",
             ));
         }
     })
@@ -227,6 +243,8 @@ fn encode_public(key: &PublicKey, format: Format) -> Result<Vec<u8>> {
         Format::Pem => Ok(key.to_pem()?.into_bytes()),
         Format::Der => Ok(key.to_der()?),
         Format::Raw => Ok(key.as_raw().to_vec()),
+        Format::Jwk => Ok((key.to_jwk()? + "\n").into_bytes()),
+        Format::Openssh => Ok(key.to_openssh()?.into_bytes()),
         Format::Expanded => Err(Failure::usage("only a private key has an expanded form")),
     }
 }

@@ -7,9 +7,9 @@ use der::asn1::AnyRef;
 use pqhybrid::{Algorithm, ErrorKind, Keyring, Kind, MAX_KEY_FILE_LEN, PrivateKey, PublicKey};
 
 use crate::failure::{Context, Failure, Result};
-use crate::input;
 use crate::ledger::Role;
 use crate::password::Unlock;
+use crate::{input, text};
 
 #[derive(Clone)]
 pub enum Key {
@@ -26,34 +26,87 @@ pub enum Half {
     Either,
 }
 
+/// What a command needs the key for. Many files fit more than one algorithm.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Any,
+    Kind(Kind),
+    Algorithm(&'static Algorithm),
+}
+
 impl Key {
     /// The key, and whether it was encrypted.
     pub fn load(path: &Path, half: Half, unlock: &Unlock) -> Result<(Self, bool)> {
-        let data = input::read_needed(path, MAX_KEY_FILE_LEN, Role::Key)?;
-        Self::unlock(&data, path, half, unlock)
+        Self::load_for(Purpose::Any, path, half, unlock)
     }
 
-    /// As `load`, for `data` that has been read from `path`.
-    pub fn unlock(data: &[u8], path: &Path, half: Half, unlock: &Unlock) -> Result<(Self, bool)> {
-        let (key, password) = unlock.parse(path, |password| Self::parse(data, half, password))?;
-        if password.is_some() && matches!(key, Self::Public(_)) {
-            return Err(Failure::usage("a public key takes no password")).in_file(path);
+    pub fn load_for(
+        purpose: Purpose,
+        path: &Path,
+        half: Half,
+        unlock: &Unlock,
+    ) -> Result<(Self, bool)> {
+        let data = input::read_needed(path, MAX_KEY_FILE_LEN, Role::Key)?;
+        Self::unlock(purpose, &data, path, half, unlock)
+    }
+
+    /// As `load_for`, with `data` that has been read from `path`.
+    pub fn unlock(
+        purpose: Purpose,
+        data: &[u8],
+        path: &Path,
+        half: Half,
+        unlock: &Unlock,
+    ) -> Result<(Self, bool)> {
+        let (key, password) =
+            unlock.parse(path, |password| Self::parse(purpose, data, half, password))?;
+        if matches!(key, Self::Public(_)) {
+            if password.is_some() {
+                return Err(Failure::usage("a public key takes no password")).in_file(path);
+            }
+            if failure_kind(PrivateKey::parse_any(data, None)) == Some(ErrorKind::PasswordRequired)
+            {
+                text::warn(&format!(
+                    "{}: its private key is encrypted, so nothing shows that the certificate or \
+                     public key belongs to it; give the password to have that checked",
+                    path.display()
+                ));
+            }
         }
         Ok((key, password.is_some()))
     }
 
-    pub fn parse(data: &[u8], half: Half, password: Option<&[u8]>) -> pqhybrid::Result<Self> {
-        let private = || PrivateKey::parse_any(data, password).map(Self::Private);
-        let public = || PublicKey::parse_any(data).map(Self::Public);
-        let first = if half == Half::Public {
-            public()
-        } else {
-            private()
+    pub fn parse(
+        purpose: Purpose,
+        data: &[u8],
+        half: Half,
+        password: Option<&[u8]>,
+    ) -> pqhybrid::Result<Self> {
+        let private = |purpose, password| match purpose {
+            Purpose::Any => PrivateKey::parse_any(data, password),
+            Purpose::Kind(kind) => PrivateKey::parse(kind, data, password),
+            Purpose::Algorithm(algorithm) => PrivateKey::parse_as(algorithm, data, password),
         };
-        match (first, half) {
-            (Err(error), Half::Public) if error.kind() == ErrorKind::WrongKind => private(),
-            (Err(error), Half::Either) if error.kind() == ErrorKind::WrongKind => public(),
-            (first, _) => first,
+        let public = |purpose| match purpose {
+            Purpose::Any => PublicKey::parse_any(data),
+            Purpose::Kind(kind) => PublicKey::parse(kind, data),
+            Purpose::Algorithm(algorithm) => PublicKey::parse_as(algorithm, data),
+        };
+        // Where any algorithm will do, the wrong kind can only be the wrong half.
+        let lacks = |failure| failure == Some(ErrorKind::WrongKind);
+        if half == Half::Public && password.is_none() && !lacks(failure_kind(public(Purpose::Any)))
+        {
+            return public(purpose).map(Self::Public);
+        }
+        match private(purpose, password) {
+            Err(error)
+                if half != Half::Private
+                    && error.kind() == ErrorKind::WrongKind
+                    && lacks(failure_kind(private(Purpose::Any, None))) =>
+            {
+                public(purpose).map(Self::Public)
+            }
+            key => key.map(Self::Private),
         }
     }
 
@@ -88,6 +141,10 @@ impl Key {
     }
 }
 
+fn failure_kind<T>(result: pqhybrid::Result<T>) -> Option<ErrorKind> {
+    result.err().map(|error| error.kind())
+}
+
 /// For a file that has given a key.
 pub fn holds_certificate(data: &[u8]) -> bool {
     match Vec::<AnyRef<'_>>::from_der(data) {
@@ -97,14 +154,36 @@ pub fn holds_certificate(data: &[u8]) -> bool {
     }
 }
 
-/// Whether a file that has given a key holds anything that the key alone would not replace.
-pub fn holds_more_than_a_key(data: &[u8]) -> bool {
-    let count = |start: &[u8]| {
-        let windows = data.windows(start.len());
-        windows.filter(|w| w.eq_ignore_ascii_case(start)).count()
+/// What a file that has given a key also holds, and the key alone would not replace.
+pub fn holds_besides_its_key(data: &[u8]) -> Option<&'static str> {
+    /// The OID with which PKCS#12 opens its contents.
+    const PKCS7_DATA: &[u8] = b"\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07\x01";
+    let count = |text: &[u8]| {
+        let is_match = |window: &&[u8]| window[0] == text[0] && window.eq_ignore_ascii_case(text);
+        data.windows(text.len()).filter(is_match).count()
     };
+    let blocks = count(b"-----BEGIN");
     // OpenSSL writes a curve's name above its key, which names the curve too.
-    holds_certificate(data) || count(b"-----BEGIN ") > 1 + count(b"-----BEGIN EC PARAMETERS")
+    if holds_certificate(data) || blocks > 1 + count(b"-----BEGIN EC PARAMETERS") {
+        return Some("a certificate or a second PEM block");
+    }
+    if data
+        .windows(PKCS7_DATA.len())
+        .take(32)
+        .any(|window| window == PKCS7_DATA)
+    {
+        return Some("the certificates and names of a PKCS#12 file");
+    }
+    if blocks == 1 || Vec::<AnyRef<'_>>::from_der(data).is_ok() {
+        return None;
+    }
+    if count(b"\"kty\"") > 0 {
+        let extras = count(b"\"keys\"") + count(b"\"kid\"") + count(b"\"x5c\"");
+        return (extras > 0).then_some("a JWK set, a key's kid or its certificates");
+    }
+    let line = data.trim_ascii();
+    let is_bare = line.starts_with(b"ssh-") || line.starts_with(b"ecdsa-");
+    (!is_bare || line.contains(&b'\n')).then_some("SSH options, host names or further lines")
 }
 
 pub fn holds_keyring(data: &[u8]) -> bool {

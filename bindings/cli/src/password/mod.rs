@@ -113,6 +113,14 @@ fn open<T>(
         after it, as OpenSSL reads a file with Windows line endings; give both, with the CR at \
         the end of an environment variable";
     parse(Some(password)).map_err(|error| {
+        // Some keys have an empty password, but more often a variable was left blank.
+        let blames_password = matches!(
+            error.kind(),
+            ErrorKind::WrongPassword | ErrorKind::PasswordRequired | ErrorKind::InvalidInput
+        );
+        if password.is_empty() && blames_password {
+            return empty();
+        }
         if error.kind() != ErrorKind::WrongPassword {
             return error.into();
         }
@@ -161,11 +169,15 @@ fn to_set(file: &Option<PathBuf>, variable: &Option<OsString>) -> Result<Option<
         .transpose()
 }
 
-fn not_empty(password: Vec<u8>) -> Result<Password> {
+fn empty() -> Failure {
+    Failure::usage("the password is empty")
+}
+
+fn not_empty(password: Password) -> Result<Password> {
     if password.is_empty() {
-        return Err(Failure::usage("the password is empty"));
+        return Err(empty());
     }
-    Ok(Zeroizing::new(password))
+    Ok(password)
 }
 
 fn ask(prompt: &str) -> Result<Password> {
@@ -175,11 +187,11 @@ fn ask(prompt: &str) -> Result<Password> {
              see --help for reading it from a file or a variable"
         ))
     })?;
-    not_empty(typed.into_bytes())
+    Ok(Zeroizing::new(typed.into_bytes()))
 }
 
 pub fn ask_twice() -> Result<Password> {
-    let password = ask("New password: ")?;
+    let password = not_empty(ask("New password: ")?)?;
     if password != ask("Again: ")? {
         return Err(Failure::usage("the two passwords differ"));
     }

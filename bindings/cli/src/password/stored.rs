@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 
 use super::{Password, not_empty};
-use crate::failure::{Context, Failure, Result};
+use crate::failure::{Failure, Result};
 use crate::ledger::Role;
 use crate::{input, text};
 
@@ -58,7 +58,7 @@ impl Stored {
     pub fn read(file: &Option<PathBuf>, variable: &Option<OsString>) -> Result<Option<Self>> {
         if let Some(path) = file {
             let text = input::read_needed(path, MAX_FILE_LEN, Role::Password)?;
-            return Self::first_line(&text).map(Some).in_file(path);
+            return Ok(Some(Self::first_line(&text)));
         }
         let Some(name) = variable else {
             return Ok(None);
@@ -67,21 +67,21 @@ impl Stored {
         let value = std::env::var_os(name).ok_or_else(|| {
             Failure::usage("the environment variable named for the password is not set")
         })?;
-        let password = not_empty(value.into_vec())?;
+        let password = Password::new(value.into_vec());
         let quirk = Quirk::of(&password);
         Ok(Some(Self { password, quirk }))
     }
 
-    fn first_line(file: &[u8]) -> Result<Self> {
+    fn first_line(file: &[u8]) -> Self {
         let text = file.strip_prefix(UTF8_MARK).unwrap_or(file);
         let line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
         let without_cr = line.strip_suffix(b"\r");
-        let password = not_empty(without_cr.unwrap_or(line).to_vec())?;
+        let password = Password::new(without_cr.unwrap_or(line).to_vec());
         let quirk = is_utf16(file)
             .then_some(Quirk::Utf16)
             .or(Quirk::of(&password))
             .or(without_cr.map(|_| Quirk::CrLeftOut));
-        Ok(Self { password, quirk })
+        Self { password, quirk }
     }
 
     /// The bytes as they are, since something may be locked with them, and what to say if they fail.
@@ -105,7 +105,7 @@ impl Stored {
                 return Err(Failure::usage(untypable(quirk)).with_hint(Some(cure)));
             }
         }
-        Ok(self.password)
+        not_empty(self.password)
     }
 }
 
