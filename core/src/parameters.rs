@@ -120,6 +120,12 @@ pub(crate) enum MlDsa {
 
 impl MlDsa {
     pub(crate) const SEED_LEN: usize = 32;
+    /// The size of tr, the hash of the public key.
+    pub(crate) const TR_LEN: usize = 64;
+    /// In an expanded key, tr follows rho and K.
+    pub(crate) const TR_START: usize = 64;
+    /// The size of mu, the hash of the key, the context and the message.
+    pub(crate) const MU_LEN: usize = 64;
 
     pub(crate) fn public_key_len(self) -> usize {
         [1312, 1952, 2592][self as usize]

@@ -1,7 +1,7 @@
 //! The engines must give the same bytes and the same verdicts, on valid and on damaged input.
 
 use super::hash::{Hasher, Shake256};
-use super::{aws_lc, external_mu, lattice_kem, nist_curves, portable};
+use super::{aws_lc, lattice_kem, ml_dsa, nist_curves, portable};
 use crate::parameters::{Curve, LatticeKem, MlDsa, NistCurve, Sha2};
 use crate::testing::Seeded;
 
@@ -25,7 +25,7 @@ fn damage(bytes: &[u8], random: &mut Seeded) -> Vec<u8> {
 #[test]
 fn the_engines_are_two() {
     assert_ne!(aws_lc::NAME, portable::NAME);
-    assert!(portable::MlDsaPrivate::from_expanded(MlDsa::MlDsa44, &[]).is_err());
+    assert!(ml_dsa::portable::Private::from_expanded(MlDsa::MlDsa44, &[]).is_err());
 }
 
 #[test]
@@ -120,41 +120,45 @@ fn ecdsa() {
 }
 
 #[test]
-fn ml_dsa_in_all_three_implementations() {
+fn ml_dsa_from_the_message_and_from_mu() {
     let mut random = Seeded::new(b"ml-dsa");
     for set in [MlDsa::MlDsa44, MlDsa::MlDsa65, MlDsa::MlDsa87] {
         for round in 0..ROUNDS / 4 {
             let seed = random.bytes(32).try_into().unwrap();
-            let tuned = aws_lc::MlDsaPrivate::from_seed(set, &seed).unwrap();
-            let pure = portable::MlDsaPrivate::from_seed(set, &seed).unwrap();
+            let tuned = ml_dsa::aws_lc::Private::from_seed(set, &seed).unwrap();
+            let pure = ml_dsa::portable::Private::from_seed(set, &seed).unwrap();
             let (public, expanded) = (tuned.public_key(), tuned.expanded().unwrap());
             assert_eq!(pure.public_key(), public);
             assert_eq!(pure.expanded().unwrap(), expanded);
+            assert!(ml_dsa::aws_lc::Private::from_expanded(set, &seed).is_err());
 
             let (message, context) = (random.bytes(round * 50), random.bytes(round * 28));
             let prefix = [0, context.len() as u8];
-            let mu = Shake256::of(&[&expanded[64..128], &prefix, &context, &message]).finish(64);
-            let tuned_public = aws_lc::MlDsaPublic::new(set, public).unwrap();
-            let pure_public = portable::MlDsaPublic::new(set, public).unwrap();
-            let mu_public = external_mu::public(set, public).unwrap();
+            let mu = Shake256::of(&[&expanded[64..128], &prefix, &context, &message]);
+            let mu = mu.finish_public();
+            let tuned_public = ml_dsa::aws_lc::Public::new(set, public).unwrap();
+            let pure_public = ml_dsa::portable::Public::new(set, public).unwrap();
+            let chosen = ml_dsa::Public::new(set, public).unwrap();
+            assert_eq!([tuned_public.key(), pure_public.key()], [public; 2]);
             let verdicts = |signature: &[u8]| {
                 [
                     tuned_public.verifies(&message, signature, &context),
+                    tuned_public.verifies_mu(&mu, signature),
                     pure_public.verifies(&message, signature, &context),
-                    mu_public.verifies(&mu, signature),
+                    pure_public.verifies_mu(&mu, signature),
+                    chosen.verifies(&message, signature, &context),
+                    chosen.verifies_mu(&mu, signature),
                 ]
             };
             for signature in [
                 tuned.sign(&message, &context, &mut random).unwrap(),
+                tuned.sign_mu(&mu, &mut random).unwrap(),
                 pure.sign(&message, &context, &mut random).unwrap(),
-                external_mu::private(set, &expanded)
-                    .unwrap()
-                    .sign(&mu, &mut random)
-                    .unwrap(),
+                pure.sign_mu(&mu, &mut random).unwrap(),
             ] {
-                assert_eq!(verdicts(&signature), [true; 3]);
+                assert_eq!(verdicts(&signature), [true; 6]);
                 for _ in 0..20 {
-                    assert_eq!(verdicts(&damage(&signature, &mut random)), [false; 3]);
+                    assert_eq!(verdicts(&damage(&signature, &mut random)), [false; 6]);
                 }
             }
         }

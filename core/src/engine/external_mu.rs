@@ -1,4 +1,5 @@
-//! ML-DSA over a ready-made message hash, mu. Streams and Dilithium2 need it.
+//! RustCrypto's ML-DSA, which takes a ready-made message hash, mu, and a key whose tr is wrong.
+//! The portable engine needs the first, and Dilithium2's private keys the second.
 
 use ml_dsa::{ExpandedSigningKey, MlDsa44, MlDsa65, MlDsa87, MlDsaParams, Signature, VerifyingKey};
 
@@ -6,8 +7,6 @@ use super::FAULT;
 use crate::Result;
 use crate::parameters::MlDsa;
 use crate::sys::random::{Random, draw};
-
-pub(crate) const MU_LEN: usize = 64;
 
 pub(crate) trait Private: Send + Sync {
     fn sign(&self, mu: &[u8], random: &mut dyn Random) -> Result<Vec<u8>>;

@@ -80,6 +80,13 @@ impl Shake256 {
         self.0.finalize_xof_into(output.as_mut_slice());
         output
     }
+
+    /// For an output that is no secret.
+    pub(crate) fn finish_public<const LEN: usize>(self) -> [u8; LEN] {
+        let mut output = [0; LEN];
+        self.0.finalize_xof_into(&mut output);
+        output
+    }
 }
 
 /// HKDF with an empty salt, giving one hash's worth of output.

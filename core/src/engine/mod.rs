@@ -13,7 +13,11 @@ pub(crate) mod ed25519_strict;
 pub(crate) mod external_mu;
 pub(crate) mod hash;
 pub(crate) mod hpke_kdf;
+mod kept;
 pub(crate) mod lattice_kem;
+pub(crate) mod ml_dsa;
+#[cfg(target_arch = "x86_64")]
+mod ml_dsa_verifier;
 pub(crate) mod nist_curves;
 pub(crate) mod password_kdf;
 #[cfg(any(test, not(feature = "aws-lc")))]

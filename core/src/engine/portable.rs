@@ -3,13 +3,11 @@
 use ecdsa::signature::Signer;
 use ecdsa::signature::hazmat::{PrehashSigner, PrehashVerifier};
 use p256::elliptic_curve::sec1::ToSec1Point;
-use zeroize::Zeroize;
 
 use super::nist_curves::{self, with_curve};
 use super::{BAD_POINT, FAULT};
-use crate::parameters::{Curve, MlDsa, NistCurve};
-use crate::sys::random::{Random, draw};
-use crate::{ErrorKind, Result, SecretBytes};
+use crate::parameters::{Curve, NistCurve};
+use crate::{Result, SecretBytes};
 
 pub(crate) const NAME: &str = "portable";
 
@@ -123,93 +121,6 @@ impl EcdsaPublic {
             curve::ecdsa::VerifyingKey::from_sec1_bytes(&self.1)
                 .and_then(|key| key.verify_prehash(digest, &curve::ecdsa::Signature::from_der(der)?))
                 .is_ok()
-        })
-    }
-}
-
-macro_rules! with_ml_dsa {
-    ($set:expr, $module:ident => $body:expr) => {
-        match $set {
-            MlDsa::MlDsa44 => {
-                use libcrux_ml_dsa::ml_dsa_44 as $module;
-                $body
-            }
-            MlDsa::MlDsa65 => {
-                use libcrux_ml_dsa::ml_dsa_65 as $module;
-                $body
-            }
-            MlDsa::MlDsa87 => {
-                use libcrux_ml_dsa::ml_dsa_87 as $module;
-                $body
-            }
-        }
-    };
-}
-
-pub(crate) struct MlDsaPrivate {
-    set: MlDsa,
-    expanded: SecretBytes,
-    public: Vec<u8>,
-}
-
-impl MlDsaPrivate {
-    pub(crate) fn from_seed(set: MlDsa, seed: &[u8; 32]) -> Result<Self> {
-        with_ml_dsa!(set, libcrux => {
-            let mut pair = libcrux::generate_key_pair(*seed);
-            let expanded = pair.signing_key.as_slice().to_vec().into();
-            pair.signing_key.as_mut_slice().zeroize();
-            let public = pair.verification_key.as_slice().to_vec();
-            Ok(Self { set, expanded, public })
-        })
-    }
-
-    pub(crate) fn from_expanded(_: MlDsa, _: &[u8]) -> Result<Self> {
-        Err(ErrorKind::Unsupported.with(
-            "this private key has no seed, and the portable engine cannot check such a key; \
-             use a build with the aws-lc feature",
-        ))
-    }
-
-    pub(crate) fn expanded(&self) -> Result<SecretBytes> {
-        Ok(self.expanded.clone())
-    }
-
-    pub(crate) fn public_key(&self) -> &[u8] {
-        &self.public
-    }
-
-    pub(crate) fn sign(
-        &self,
-        message: &[u8],
-        context: &[u8],
-        random: &mut dyn Random,
-    ) -> Result<Vec<u8>> {
-        let hedge = draw::<32>(random)?;
-        with_ml_dsa!(self.set, libcrux => {
-            let mut key = libcrux_ml_dsa::MLDSASigningKey::zero();
-            key.as_mut_slice().copy_from_slice(&self.expanded);
-            let signature = libcrux::sign(&key, message, context, *hedge);
-            key.as_mut_slice().zeroize();
-            Ok(signature.or(Err(FAULT))?.as_slice().to_vec())
-        })
-    }
-}
-
-pub(crate) struct MlDsaPublic(MlDsa, Vec<u8>);
-
-impl MlDsaPublic {
-    pub(crate) fn new(set: MlDsa, key: &[u8]) -> Result<Self> {
-        Ok(Self(set, key.to_vec()))
-    }
-
-    pub(crate) fn verifies(&self, message: &[u8], signature: &[u8], context: &[u8]) -> bool {
-        with_ml_dsa!(self.0, libcrux => {
-            let (Ok(key), Ok(signature)) = (self.1[..].try_into(), signature.try_into()) else {
-                return false;
-            };
-            let key = libcrux_ml_dsa::MLDSAVerificationKey::new(key);
-            let signature = libcrux_ml_dsa::MLDSASignature::new(signature);
-            libcrux::verify(&key, message, context, &signature).is_ok()
         })
     }
 }

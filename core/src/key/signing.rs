@@ -52,7 +52,7 @@ impl SigningKey {
     }
 
     fn sign_prehashed(&self, digest: &[u8], context: &[u8]) -> Result<Vec<u8>> {
-        stack::wiped(self.algorithm().stack.most, || {
+        stack::wiped(self.algorithm().stack.operation, || {
             self.state()?.sign_digest(digest, context, &mut System)
         })
     }

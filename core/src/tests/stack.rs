@@ -92,7 +92,7 @@ fn check_row(faults: &mut Faults, row: &'static Algorithm) {
             });
             if row.can_stream() {
                 let mut signer = key.signer(b"").ok();
-                faults.wiped(&most, || signer.take().unwrap().finish());
+                faults.wiped(&operation, || signer.take().unwrap().finish());
                 let verify = || public.verifier(b"").unwrap().verify(&signature).unwrap();
                 faults.fits(&most, row.stack.most, verify);
             }

@@ -8,9 +8,9 @@ use subtle::ConstantTimeEq;
 use super::ed25519::{self, Ed25519};
 use super::ml_dsa::{self, PureMlDsa};
 use super::{Private, Public, Signature};
-use crate::engine::FAULT;
-use crate::engine::external_mu::{self, MU_LEN};
 use crate::engine::hash::Shake256;
+use crate::engine::ml_dsa::mu::{self, Mu};
+use crate::engine::{self, FAULT, external_mu};
 use crate::parameters::MlDsa;
 use crate::scheme::keys::{Keys, Secret, Size, Sizes};
 use crate::sys::random::Random;
@@ -19,8 +19,7 @@ use crate::{Error, Result, SecretBytes};
 const SET: MlDsa = MlDsa::MlDsa44;
 const ML_DSA: &PureMlDsa = &PureMlDsa(SET);
 const LATTICE_KEY_LEN: usize = 2528;
-/// In an expanded key, tr follows rho and K.
-const TR_START: usize = 64;
+const TR_START: usize = MlDsa::TR_START;
 const SHORT_TR_LEN: usize = 32;
 
 pub(crate) struct EdDilithium2;
@@ -42,18 +41,14 @@ impl Keys<dyn Public, dyn Private> for EdDilithium2 {
     fn public(&'static self, raw: &[u8]) -> Result<Box<dyn Public>> {
         let (lattice, point) = ML_DSA.sizes().split_public(raw)?;
         Ok(Box::new(Verifying {
-            short_tr: Shake256::of(&[lattice]).finish(SHORT_TR_LEN).to_vec(),
-            lattice: external_mu::public(SET, lattice)?,
+            lattice: engine::ml_dsa::Public::new(SET, lattice)?,
             ed25519: Ed25519.public(point)?,
         }))
     }
 
     fn generate(&'static self, random: &mut dyn Random) -> Result<Box<dyn Private>> {
         let lattice = ML_DSA.generate(random)?;
-        Ok(Box::new(Signing::new(
-            &*lattice,
-            Ed25519.generate(random)?,
-        )?))
+        Ok(Box::new(Signing::new(lattice, Ed25519.generate(random)?)?))
     }
 
     fn private(&'static self, raw: &[u8]) -> Result<Box<dyn Private>> {
@@ -64,13 +59,12 @@ impl Keys<dyn Public, dyn Private> for EdDilithium2 {
         let with_tr = |tr: &[u8]| SecretBytes::concat(&[head, tr, vectors]);
 
         // The full check needs the long tr, which needs the public key, which tr does not affect.
-        let draft = with_tr(&[0; ml_dsa::TR_LEN]);
+        let draft = with_tr(&[0; MlDsa::TR_LEN]);
         ml_dsa::check_range(SET, &draft)?;
         let public = external_mu::private(SET, &draft)?.public_key();
-        let tr = Shake256::of(&[&public]).finish(ml_dsa::TR_LEN);
-        let lattice = ML_DSA.private_from_expanded(&with_tr(&tr))?;
+        let lattice = ML_DSA.private_from_expanded(&with_tr(&mu::tr(&public)))?;
 
-        let key = Signing::new(&*lattice, Ed25519.private(seed)?)?;
+        let key = Signing::new(lattice, Ed25519.private(seed)?)?;
         if !bool::from(key.packed.ct_eq(packed)) {
             return Err(Error::INCONSISTENT_KEY);
         }
@@ -78,13 +72,13 @@ impl Keys<dyn Public, dyn Private> for EdDilithium2 {
     }
 }
 
-fn mu(short_tr: &[u8], message: &[u8]) -> SecretBytes {
-    Shake256::of(&[short_tr, message]).finish(MU_LEN)
+/// `tr` is ML-DSA's, or anything that begins with its first half.
+fn short_mu(tr: &[u8], message: &[u8]) -> Mu {
+    Shake256::of(&[&tr[..SHORT_TR_LEN], message]).finish_public()
 }
 
 struct Verifying {
-    short_tr: Vec<u8>,
-    lattice: Box<dyn external_mu::Public>,
+    lattice: engine::ml_dsa::Public,
     ed25519: Box<dyn Public>,
 }
 
@@ -93,7 +87,8 @@ impl Public for Verifying {
         signature
             .split_at_checked(SET.signature_len())
             .is_some_and(|(lattice, ed25519)| {
-                self.lattice.verifies(&mu(&self.short_tr, message), lattice)
+                let mu = short_mu(&self.lattice.tr(), message);
+                self.lattice.verifies_mu(&mu, lattice)
                     && self.ed25519.verifies(message, ed25519, b"")
             })
     }
@@ -102,21 +97,19 @@ impl Public for Verifying {
 struct Signing {
     /// The lattice key in Dilithium2's layout.
     packed: SecretBytes,
-    lattice_public: Vec<u8>,
-    lattice: Box<dyn external_mu::Private>,
+    lattice: Box<dyn Private>,
     ed25519: Box<dyn Private>,
 }
 
 impl Signing {
-    fn new(lattice: &dyn Private, ed25519: Box<dyn Private>) -> Result<Self> {
+    fn new(lattice: Box<dyn Private>, ed25519: Box<dyn Private>) -> Result<Self> {
         let expanded = lattice.expanded()?.ok_or(FAULT)?;
         Ok(Self {
             packed: SecretBytes::concat(&[
                 &expanded[..TR_START + SHORT_TR_LEN],
-                &expanded[TR_START + ml_dsa::TR_LEN..],
+                &expanded[TR_START + MlDsa::TR_LEN..],
             ]),
-            lattice_public: lattice.public_raw(),
-            lattice: external_mu::private(SET, &expanded)?,
+            lattice,
             ed25519,
         })
     }
@@ -131,12 +124,12 @@ impl Secret for Signing {
 
 impl Private for Signing {
     fn public_raw(&self) -> Vec<u8> {
-        [&self.lattice_public[..], &self.ed25519.public_raw()].concat()
+        [self.lattice.public_raw(), self.ed25519.public_raw()].concat()
     }
 
     fn sign(&self, message: &[u8], _: &[u8], random: &mut dyn Random) -> Result<Vec<u8>> {
-        let short_tr = &self.packed[TR_START..][..SHORT_TR_LEN];
-        let mut signature = self.lattice.sign(&mu(short_tr, message), random)?;
+        let mu = short_mu(&self.packed[TR_START..], message);
+        let mut signature = self.lattice.sign_digest(&mu, b"", random)?;
         signature.extend(self.ed25519.sign(message, b"", random)?);
         Ok(signature)
     }

@@ -2,14 +2,11 @@
 
 use super::prehash::Prehash;
 use super::{Private, Public, Signature};
-use crate::engine::{self, external_mu, hash::Shake256};
+use crate::engine::{FAULT, ml_dsa as engine};
 use crate::parameters::MlDsa;
 use crate::scheme::keys::{Keys, Secret, Seed, Size, Sizes};
 use crate::sys::random::{Random, draw};
 use crate::{Error, ErrorKind, Result, SecretBytes};
-
-/// The size of tr, the hash of the public key.
-pub(super) const TR_LEN: usize = 64;
 
 pub(crate) struct PureMlDsa(pub(crate) MlDsa);
 
@@ -29,10 +26,7 @@ impl Keys<dyn Public, dyn Private> for PureMlDsa {
 
     /// Every string of the right length is a public key.
     fn public(&'static self, raw: &[u8]) -> Result<Box<dyn Public>> {
-        Ok(Box::new(Verifying {
-            set: self.0,
-            engine: engine::MlDsaPublic::new(self.0, raw)?,
-        }))
+        Ok(Box::new(Verifying(engine::Public::new(self.0, raw)?)))
     }
 
     fn generate(&'static self, random: &mut dyn Random) -> Result<Box<dyn Private>> {
@@ -44,8 +38,7 @@ impl Keys<dyn Public, dyn Private> for PureMlDsa {
             .try_into()
             .map_err(|_| ErrorKind::InvalidKey.with("an ML-DSA seed is 32 bytes"))?;
         Ok(Box::new(Signing {
-            set: self.0,
-            engine: engine::MlDsaPrivate::from_seed(self.0, array)?,
+            engine: engine::Private::from_seed(self.0, array)?,
             seed: Seed::new(seed),
         }))
     }
@@ -53,39 +46,32 @@ impl Keys<dyn Public, dyn Private> for PureMlDsa {
     fn private_from_expanded(&'static self, expanded: &[u8]) -> Result<Box<dyn Private>> {
         check_range(self.0, expanded)?;
         Ok(Box::new(Signing {
-            set: self.0,
-            engine: engine::MlDsaPrivate::from_expanded(self.0, expanded)?,
+            engine: engine::Private::from_expanded(self.0, expanded)?,
             seed: Seed::absent(),
         }))
     }
 }
 
-struct Verifying {
-    set: MlDsa,
-    engine: engine::MlDsaPublic,
-}
+struct Verifying(engine::Public);
 
 impl Public for Verifying {
     fn verifies(&self, message: &[u8], signature: &[u8], context: &[u8]) -> bool {
-        signature.len() == self.set.signature_len()
-            && self.engine.verifies(message, signature, context)
+        self.0.verifies(message, signature, context)
     }
 
-    fn prehash(&self, raw: &[u8], context: &[u8]) -> Option<Prehash> {
-        let tr = Shake256::of(&[raw]).finish(TR_LEN);
-        let mu = Shake256::of(&[&tr, &[0, context.len() as u8], context]);
-        Some(Prehash::Mu(Box::new(mu)))
+    fn prehash(&self, _: &[u8], context: &[u8]) -> Option<Prehash> {
+        Some(Prehash::Mu(Box::new(self.0.begin(context))))
     }
 
-    fn verifies_digest(&self, raw: &[u8], mu: &[u8], signature: &[u8], _: &[u8]) -> bool {
-        external_mu::public(self.set, raw).is_ok_and(|key| key.verifies(mu, signature))
+    fn verifies_digest(&self, _: &[u8], mu: &[u8], signature: &[u8], _: &[u8]) -> bool {
+        mu.try_into()
+            .is_ok_and(|mu| self.0.verifies_mu(mu, signature))
     }
 }
 
 struct Signing {
-    set: MlDsa,
     seed: Seed,
-    engine: engine::MlDsaPrivate,
+    engine: engine::Private,
 }
 
 impl Secret for Signing {
@@ -108,7 +94,7 @@ impl Private for Signing {
     }
 
     fn sign_digest(&self, mu: &[u8], _: &[u8], random: &mut dyn Random) -> Result<Vec<u8>> {
-        external_mu::private(self.set, &self.engine.expanded()?)?.sign(mu, random)
+        self.engine.sign_mu(mu.try_into().or(Err(FAULT))?, random)
     }
 }
 

@@ -1,8 +1,7 @@
 //! The first step of a signature on a message that arrives in pieces.
 
-use crate::engine::external_mu::MU_LEN;
 use crate::engine::hash::{Hasher, Shake256};
-use crate::parameters::Sha2;
+use crate::parameters::{MlDsa, Sha2};
 
 /// The hash of the message so far.
 #[derive(Clone)]
@@ -33,7 +32,7 @@ impl Prehash {
     pub(crate) fn finish(self) -> Vec<u8> {
         match self {
             Self::Sha2(_, hash) => hash.finish(),
-            Self::Mu(hash) => hash.finish(MU_LEN).to_vec(),
+            Self::Mu(hash) => hash.finish(MlDsa::MU_LEN).to_vec(),
         }
     }
 }
