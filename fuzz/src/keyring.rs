@@ -31,7 +31,8 @@ pub const POLICY: Target = Target {
     seeds: || {
         let strict =
             "require_post_quantum = true # why\nsignature = { use = 'ML-DSA-65', accept = [] }";
-        vec![golden("keyring/policy.toml").into(), strict.into()]
+        let [single, list] = ["keyring/policy.toml", "keyring2/policy.toml"].map(golden);
+        vec![single.into(), list.into(), strict.into()]
     },
 };
 
@@ -43,27 +44,49 @@ pub const KEYRING: Target = Target {
             format!("-----BEGIN PQHYBRID KEYRING-----\n{body}\n-----END PQHYBRID KEYRING-----");
         for file in [data, wrapped.as_bytes()] {
             if let Some(ring) = accepted(Keyring::parse(file, RING.policy(), None)) {
-                let written = ring.to_bytes().unwrap();
-                assert_eq!(
-                    Keyring::parse(&written, RING.policy(), None)
-                        .unwrap()
-                        .to_bytes()
-                        .unwrap(),
-                    written
-                );
-                accepted(ring.sign(b"", b""));
-                accepted(ring.seal(b"", b""));
+                check_ring(&ring, file);
             }
         }
     },
     seeds: || {
-        let files =
-            ["plain", "public", "encrypted"].map(|name| golden(&format!("keyring/{name}.pem")));
-        let bodies = files.each_ref().map(|file| block(file, "KEYRING"));
-        let bodies = bodies.map(|body| body[..body.len() - 32].to_vec());
-        files.map(Vec::from).into_iter().chain(bodies).collect()
+        let names = ["plain", "public", "encrypted"];
+        let files = ["keyring", "keyring2"]
+            .map(|folder| names.map(|name| golden(&format!("{folder}/{name}.pem"))))
+            .concat();
+        let bodies = files.iter().map(|file| block(file, "KEYRING"));
+        let mut seeds: Vec<_> = bodies
+            .map(|body| body[..body.len() - 32].to_vec())
+            .collect();
+        seeds.extend(files.into_iter().map(Vec::from));
+        seeds
     },
 };
+
+/// Whatever loads is written so that it loads again, as the same keys.
+fn check_ring(ring: &Keyring, file: &[u8]) {
+    let reload = |file: &[u8]| Keyring::parse(file, RING.policy(), None).unwrap();
+    let written = ring.to_bytes().unwrap();
+    assert_eq!(reload(&written).to_bytes().unwrap(), written);
+    // A JWK set loads, and is not rewritten.
+    if let Some(rewritten) = accepted(ring.rewrite(file, None)) {
+        assert_eq!(reload(&rewritten).to_bytes().unwrap(), written);
+    }
+    let public = ring.upgrade().public();
+    let again = reload(&public.to_bytes().unwrap());
+    assert_eq!(again.keys(), public.keys());
+    assert_eq!(again.unknown_keys().len(), ring.unknown_keys().len());
+    for key in ring.keys() {
+        if let Some(private) = accepted(ring.export_private_key(&key.fingerprint())) {
+            assert_eq!(private.public_key(), *key.public_key());
+        }
+    }
+    for key in ring.unknown_keys() {
+        assert!(accepted(ring.promote(&key.fingerprint())).is_none());
+        accepted(ring.retire(&key.fingerprint()));
+    }
+    accepted(ring.sign(b"", b""));
+    accepted(ring.seal(b"", b""));
+}
 
 /// Nothing opens to a plaintext that was not sealed.
 pub const SEALED: Target = Target {
