@@ -4,15 +4,17 @@
 pub(crate) enum NistCurve {
     P256,
     P384,
+    P521,
 }
 
 impl NistCurve {
-    pub(crate) const ALL: [Self; 2] = [Self::P256, Self::P384];
+    pub(crate) const ALL: [Self; 3] = [Self::P256, Self::P384, Self::P521];
 
     pub(crate) fn bits(self) -> usize {
         match self {
             Self::P256 => 256,
             Self::P384 => 384,
+            Self::P521 => 521,
         }
     }
 
@@ -30,6 +32,7 @@ impl NistCurve {
         match self {
             Self::P256 => Sha2::Sha256,
             Self::P384 => Sha2::Sha384,
+            Self::P521 => Sha2::Sha512,
         }
     }
 }

@@ -22,6 +22,7 @@ fn group(curve: Curve) -> &'static agreement::Algorithm {
         Curve::X25519 => &agreement::X25519,
         Curve::Nist(NistCurve::P256) => &agreement::ECDH_P256,
         Curve::Nist(NistCurve::P384) => &agreement::ECDH_P384,
+        Curve::Nist(NistCurve::P521) => &agreement::ECDH_P521,
     }
 }
 
@@ -83,6 +84,7 @@ impl EcdsaPrivate {
         let algorithm = match curve {
             NistCurve::P256 => &signature::ECDSA_P256_SHA256_ASN1_SIGNING,
             NistCurve::P384 => &signature::ECDSA_P384_SHA384_ASN1_SIGNING,
+            NistCurve::P521 => &signature::ECDSA_P521_SHA512_ASN1_SIGNING,
         };
         let point = DhPrivate::new(Curve::Nist(curve), scalar)?.public_point()?;
         let pair =
@@ -108,6 +110,7 @@ impl EcdsaPublic {
         let algorithm = match curve {
             NistCurve::P256 => &signature::ECDSA_P256_SHA256_ASN1,
             NistCurve::P384 => &signature::ECDSA_P384_SHA384_ASN1,
+            NistCurve::P521 => &signature::ECDSA_P521_SHA512_ASN1,
         };
         let key = ParsedPublicKey::new(algorithm, point).or(Err(FAULT))?;
         Ok(Self(curve, key))

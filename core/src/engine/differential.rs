@@ -22,6 +22,13 @@ fn damage(bytes: &[u8], random: &mut Seeded) -> Vec<u8> {
     damaged
 }
 
+/// In range on every curve, P-521 included.
+fn scalar(len: usize, random: &mut Seeded) -> Vec<u8> {
+    let mut scalar = random.bytes(len);
+    scalar[0] &= if len == 66 { 1 } else { 0xFF };
+    scalar
+}
+
 #[test]
 fn the_engines_are_two() {
     assert_ne!(aws_lc::NAME, portable::NAME);
@@ -52,7 +59,7 @@ fn diffie_hellman() {
         .chain([Curve::X25519])
     {
         for round in 0..ROUNDS {
-            let scalar = random.bytes(curve.scalar_len());
+            let scalar = scalar(curve.scalar_len(), &mut random);
             let tuned = aws_lc::DhPrivate::new(curve, &scalar).unwrap();
             let pure = portable::DhPrivate::new(curve, &scalar).unwrap();
             let point = tuned.public_point().unwrap();
@@ -94,16 +101,17 @@ fn ecdsa() {
     let mut random = Seeded::new(b"ecdsa");
     for curve in NistCurve::ALL {
         for round in 0..ROUNDS {
-            let scalar = random.bytes(curve.scalar_len());
+            let scalar = scalar(curve.scalar_len(), &mut random);
             let tuned = aws_lc::EcdsaPrivate::new(curve, &scalar).unwrap();
             let pure = portable::EcdsaPrivate::new(curve, &scalar).unwrap();
             let point = tuned.public_point();
             assert_eq!(pure.public_point(), point);
 
+            let len = curve.hash().digest_len();
             let digest = match round {
-                0 => vec![0; scalar.len()],
-                1 => vec![0xFF; scalar.len()],
-                _ => random.bytes(scalar.len()),
+                0 => vec![0; len],
+                1 => vec![0xFF; len],
+                _ => random.bytes(len),
             };
             let verdicts = |der: &[u8]| {
                 let tuned = aws_lc::EcdsaPublic::new(curve, &point).unwrap();

@@ -1,4 +1,4 @@
-//! What counts as a scalar, a point and an ECDSA signature on P-256 and P-384, for both engines.
+//! What counts as a scalar, a point and an ECDSA signature on the NIST curves, for both engines.
 
 use p256::elliptic_curve::sec1::ToSec1Point;
 
@@ -13,6 +13,10 @@ macro_rules! with_curve {
             }
             NistCurve::P384 => {
                 use p384 as $module;
+                $body
+            }
+            NistCurve::P521 => {
+                use p521 as $module;
                 $body
             }
         }

@@ -94,6 +94,14 @@ pub(super) static ROWS: &[Algorithm] = &[
         scheme: Kem(&Hybrid(&Lattice(MlKem1024), &DhKem(&Ecdh(Nist(P384)), Bare), Labelled(b"MLKEM1024-P384"))),
     },
     Algorithm {
+        name: "MLKEM1024-ECDH-P521-SHA3-256", aliases: &["id-MLKEM1024-ECDH-P521-SHA3-256"], status: Draft,
+        oid: Some("1.3.6.1.5.5.7.6.66"), tls_code_point: None, hpke_id: None,
+        post_quantum: true, nist_category: Some(5), hybrid: true, recommended: false, provider_default: false,
+        takes_context: false, can_stream: false, tls_only: false, files: Own(Contents::Composite),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Kem(&Hybrid(&Lattice(MlKem1024), &DhKem(&Ecdh(Nist(P521)), Bare), Labelled(b"MLKEM1024-P521"))),
+    },
+    Algorithm {
         name: "DHKEM-X25519", aliases: &[], status: Standard,
         oid: None, tls_code_point: None, hpke_id: Some(0x0020),
         post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
@@ -225,6 +233,17 @@ pub(super) static ROWS: &[Algorithm] = &[
         scheme: Signature(&Composite {
             post_quantum: &PureMlDsa(MlDsa87), classical: &Ecdsa(P384),
             prehash: Sha512, label: b"COMPSIG-MLDSA87-ECDSA-P384-SHA512",
+        }),
+    },
+    Algorithm {
+        name: "MLDSA87-ECDSA-P521-SHA512", aliases: &["id-MLDSA87-ECDSA-P521-SHA512"], status: Standard,
+        oid: Some("1.3.6.1.5.5.7.6.54"), tls_code_point: None, hpke_id: None,
+        post_quantum: true, nist_category: Some(5), hybrid: true, recommended: false, provider_default: false,
+        takes_context: true, can_stream: true, tls_only: false, files: Own(Contents::Composite),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&Composite {
+            post_quantum: &PureMlDsa(MlDsa87), classical: &Ecdsa(P521),
+            prehash: Sha512, label: b"COMPSIG-MLDSA87-ECDSA-P521-SHA512",
         }),
     },
     Algorithm {

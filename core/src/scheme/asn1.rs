@@ -9,6 +9,7 @@ use crate::{Error, ErrorKind, Result, SecretBytes};
 
 static P256: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.3.1.7");
 static P384: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.132.0.34");
+static P521: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.132.0.35");
 
 /// Keys that users are likely to bring, so that the refusal can name them.
 const FOREIGN: &[(&str, &str)] = &[
@@ -32,6 +33,7 @@ pub(crate) fn curve_oid(curve: NistCurve) -> &'static ObjectIdentifier {
     match curve {
         NistCurve::P256 => &P256,
         NistCurve::P384 => &P384,
+        NistCurve::P521 => &P521,
     }
 }
 

@@ -23,7 +23,8 @@ pub(super) fn random_scalar(curve: NistCurve, random: &mut dyn Random) -> Result
     // A draw is out of range once in 2^32 at most, so only a broken generator uses these up.
     const ATTEMPTS: usize = 8;
     for _ in 0..ATTEMPTS {
-        let scalar = SecretBytes::random(curve.scalar_len(), random)?;
+        let mut scalar = SecretBytes::random(curve.scalar_len(), random)?;
+        scalar.as_mut_slice()[0] &= 0xFF >> (8 * curve.scalar_len() - curve.bits());
         if nist_curves::is_scalar(curve, &scalar) {
             return Ok(scalar);
         }

@@ -1,6 +1,8 @@
-use super::{algorithm, text, unbase64};
+use super::{algorithm, known_cases, text, unbase64};
 use crate::testing::{Replay, cases, unhex, vectors};
-use crate::{AgreementKey, AgreementPublicKey, DecapsulationKey, EncapsulationKey, PrivateKey};
+use crate::{
+    AgreementKey, AgreementPublicKey, DecapsulationKey, EncapsulationKey, Kind, PrivateKey,
+};
 
 #[test]
 #[ignore = "needs the public vectors"]
@@ -58,8 +60,8 @@ fn x_wing() {
 #[test]
 #[ignore = "needs the public vectors"]
 fn composite_kems() {
-    let file = vectors("composite/composite_kem");
-    for case in cases(&file["tests"]) {
+    let files = ["composite/composite_kem", "more/composite_kem_more"].map(vectors);
+    for case in known_cases(&files, Kind::Kem) {
         let key = DecapsulationKey::from_raw(text(&case["tcId"]), &unbase64(&case["dk"])).unwrap();
         assert_eq!(key.public_key().as_raw(), unbase64(&case["ek"]));
         assert_eq!(

@@ -107,6 +107,11 @@ fn each_mistake_is_named() {
             Unsupported,
             "explicit",
         ),
+        (
+            foreign(&[&oid("1.2.840.10045.2.1"), &oid("1.3.132.0.35")]),
+            Unsupported,
+            "P-521 keys",
+        ),
         (foreign(&[&oid("1.2.3.4")]), Unsupported, "1.2.3.4"),
         (
             foreign(&[&oid("1.3.101.112"), &[5, 0]]),

@@ -17,7 +17,9 @@ mod strictness;
 use base64ct::{Base64, Encoding};
 use serde_json::Value;
 
-use crate::{Algorithm, ErrorKind, Result};
+use crate::registry::{Contents, Files};
+use crate::testing::cases;
+use crate::{Algorithm, ErrorKind, Kind, Result};
 
 /// Only AWS-LC can check an ML-DSA key that has no seed.
 const READS_SEEDLESS_ML_DSA: bool = cfg!(feature = "aws-lc");
@@ -40,6 +42,19 @@ fn quick_algorithms() -> impl Iterator<Item = &'static Algorithm> {
     Algorithm::all()
         .iter()
         .filter(move |row| !is_slow(row.name()))
+}
+
+/// The cases of the composite vectors for algorithms that we have. No composite may lack one.
+fn known_cases(files: &[Value], kind: Kind) -> Vec<&Value> {
+    let row_of = |case: &Value| Algorithm::find(text(&case["tcId"])).ok();
+    let all = files.iter().flat_map(|file| cases(&file["tests"]));
+    let known: Vec<_> = all.filter(|case| row_of(case).is_some()).collect();
+    for row in Algorithm::all() {
+        if row.kind() == kind && row.files == Files::Own(Contents::Composite) {
+            assert!(known.iter().any(|case| row_of(case) == Some(row)), "{row}");
+        }
+    }
+    known
 }
 
 #[track_caller]

@@ -1,9 +1,9 @@
-use super::{READS_SEEDLESS_ML_DSA, algorithm, assert_refused, text, unbase64};
+use super::{READS_SEEDLESS_ML_DSA, algorithm, assert_refused, known_cases, text, unbase64};
 use crate::engine::hash::{self, Shake256};
 use crate::engine::{external_mu, slh_dsa};
 use crate::parameters::{MlDsa, Sha2, SlhDsa, SlhHash, SlhSize};
 use crate::testing::{Replay, cases, unhex, vectors};
-use crate::{ErrorKind, PrivateKey, SigningKey, VerifyingKey, ecdsa};
+use crate::{ErrorKind, Kind, PrivateKey, SigningKey, VerifyingKey, ecdsa};
 
 fn ml_dsa_set(case: &serde_json::Value) -> MlDsa {
     match text(&case["parameterSet"]) {
@@ -86,9 +86,9 @@ fn nist_ml_dsa_verification() {
 #[test]
 #[ignore = "needs the public vectors"]
 fn composite_signatures() {
-    let file = vectors("composite/composite_sigs");
-    let (message, context) = (unbase64(&file["m"]), unbase64(&file["ctx"]));
-    for case in cases(&file["tests"]) {
+    let files = ["composite/composite_sigs", "more/composite_sigs_more"].map(vectors);
+    let (message, context) = (unbase64(&files[0]["m"]), unbase64(&files[0]["ctx"]));
+    for case in known_cases(&files, Kind::Signature) {
         let name = text(&case["tcId"]).strip_prefix("id-").unwrap();
         let key = SigningKey::from_raw(name, &unbase64(&case["sk"])).unwrap();
         let public = key.public_key();
