@@ -27,16 +27,3 @@ fn curve(algorithm: &Algorithm) -> Result<NistCurve> {
         ErrorKind::Unsupported.with(format!("only ECDSA can do this, and not {algorithm}"))
     })
 }
-
-/// A SHA-2 digest as ECDSA reads it: its leftmost bytes, as an integer as wide as a scalar.
-pub(crate) fn fit_digest(algorithm: &Algorithm, digest: &[u8]) -> Result<Vec<u8>> {
-    let width = curve(algorithm)?.scalar_len();
-    if ![32, 48, 64].contains(&digest.len()) {
-        return Err(ErrorKind::InvalidInput.with(format!(
-            "a digest is 32, 48 or 64 bytes, and this is {}",
-            digest.len()
-        )));
-    }
-    let kept = &digest[..digest.len().min(width)];
-    Ok([&vec![0; width - kept.len()], kept].concat())
-}

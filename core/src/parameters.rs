@@ -37,6 +37,15 @@ impl NistCurve {
     }
 }
 
+/// The sizes of modulus that we take.
+pub(crate) const RSA_BITS: std::ops::RangeInclusive<usize> = 2048..=8192;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RsaPadding {
+    Pkcs15,
+    Pss,
+}
+
 /// A Diffie-Hellman group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Curve {

@@ -22,6 +22,8 @@ pub(crate) mod nist_curves;
 pub(crate) mod password_kdf;
 #[cfg(any(test, not(feature = "aws-lc")))]
 mod portable;
+pub(crate) mod rsa;
+pub(crate) mod rsa_crt;
 pub(crate) mod scrypt;
 pub(crate) mod slh_dsa;
 pub(crate) mod ssh_cipher;

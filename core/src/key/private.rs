@@ -58,8 +58,8 @@ impl PrivateKey {
         Self::build(algorithm, algorithm.stack.key, Source::Random(random))
     }
 
-    /// Imports a seed (ML-KEM, ML-DSA, X-Wing, Ed25519), a scalar (X25519, P-256, P-384) or the
-    /// specification's own layout (composites, SLH-DSA, Ed25519-Dilithium2).
+    /// Imports a seed (ML-KEM, ML-DSA, X-Wing, Ed25519), a scalar (X25519, P-256, P-384),
+    /// PKCS#1 (RSA) or the specification's own layout (composites, SLH-DSA, Ed25519-Dilithium2).
     pub fn from_raw(algorithm: &'static Algorithm, raw: &[u8]) -> Result<Self> {
         let wanted = algorithm.scheme.sizes().private;
         let wanted = wanted.ok_or_else(|| algorithm.has_no("raw private key"))?;

@@ -6,11 +6,12 @@ use super::private::{self, PrivateKey};
 use super::public::{self, PublicKey};
 use super::role::role;
 use crate::engine::FAULT;
+use crate::scheme::Scheme;
 use crate::scheme::signature::prehash::Prehash;
 use crate::scheme::signature::{self, MAX_CONTEXT_LEN};
 use crate::sys::random::System;
 use crate::sys::stack;
-use crate::{Algorithm, Error, ErrorKind, Kind, Result, SecretBytes, ecdsa};
+use crate::{Algorithm, Error, ErrorKind, Kind, Result, SecretBytes};
 
 role!(
     Signature,
@@ -37,9 +38,9 @@ impl SigningKey {
         })
     }
 
-    /// Signs a SHA-256, SHA-384 or SHA-512 digest. Only ECDSA can.
+    /// Signs a digest: SHA-256, SHA-384 or SHA-512 with ECDSA, or SHA-256 with RSA.
     pub fn sign_digest(&self, digest: &[u8]) -> Result<Vec<u8>> {
-        self.sign_prehashed(&ecdsa::fit_digest(self.algorithm(), digest)?, b"")
+        self.sign_prehashed(&fit_digest(self.algorithm(), digest)?, b"")
     }
 
     /// Starts signing a message that arrives in pieces, if the algorithm [can](Algorithm::can_stream).
@@ -75,15 +76,11 @@ impl VerifyingKey {
         }))
     }
 
-    /// Checks a signature on a SHA-256, SHA-384 or SHA-512 digest. Only ECDSA can.
+    /// Checks a signature on a digest: SHA-256, SHA-384 or SHA-512 with ECDSA, or SHA-256 with RSA.
     ///
     /// Compute the digest yourself: anyone can forge a signature on a digest of their choosing.
     pub fn verify_digest(&self, digest: &[u8], signature: &[u8]) -> Result<()> {
-        self.verify_prehashed(
-            &ecdsa::fit_digest(self.algorithm(), digest)?,
-            signature,
-            b"",
-        )
+        self.verify_prehashed(&fit_digest(self.algorithm(), digest)?, signature, b"")
     }
 
     /// Starts checking a message that arrives in pieces, if the algorithm [can](Algorithm::can_stream).
@@ -171,6 +168,17 @@ impl fmt::Debug for Verifier {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Verifier({})", self.key.algorithm())
     }
+}
+
+fn fit_digest(algorithm: &Algorithm, digest: &[u8]) -> Result<Vec<u8>> {
+    let Scheme::Signature(scheme) = algorithm.scheme else {
+        return Err(FAULT);
+    };
+    scheme.fit_digest(digest).unwrap_or_else(|| {
+        Err(ErrorKind::Unsupported.with(format!(
+            "only ECDSA and RSA can do this, and not {algorithm}"
+        )))
+    })
 }
 
 fn check_context(algorithm: &Algorithm, context: &[u8]) -> Result<()> {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use super::kind::{Kind, Status};
-use crate::parameters::Curve;
+use crate::parameters::{Curve, RsaPadding};
 use crate::scheme::Scheme;
 use crate::scheme::keys::Size;
 use crate::sys::stack::Depth;
@@ -41,6 +41,8 @@ pub(crate) enum Files {
     Own(Contents),
     /// Under the name of a curve, so that one file serves several algorithms.
     Curve(Curve),
+    /// Under `rsaEncryption`, or `id-RSASSA-PSS` for PSS.
+    Rsa(RsaPadding),
 }
 
 /// What PKCS#8's `privateKey` field holds.
@@ -150,12 +152,12 @@ impl Algorithm {
         self.can_stream
     }
 
-    /// The size of a raw public key.
+    /// The size of a raw public key. RSA's varies, and this is its largest.
     pub fn public_key_len(&self) -> usize {
         self.scheme.sizes().public.max()
     }
 
-    /// The size of a raw private key. TLS-only algorithms have none.
+    /// The size of a raw private key, or for RSA the largest. TLS-only algorithms have none.
     pub fn private_key_len(&self) -> Option<usize> {
         self.scheme.sizes().private.map(Size::max)
     }
@@ -165,7 +167,7 @@ impl Algorithm {
         self.scheme.sizes().expanded.map(Size::max)
     }
 
-    /// The size of the longest signature. Only ECDSA's, also inside a composite, vary.
+    /// The size of the longest signature. RSA's vary, and ECDSA's, also inside a composite.
     pub fn max_signature_len(&self) -> Option<usize> {
         self.signature_len().map(Size::max)
     }

@@ -64,6 +64,9 @@ fn advice(name: &str) -> Option<String> {
         "p384" | "secp384r1" => {
             "that is a curve; choose ECDSA-P384-SHA384, ECDH-P384 or DHKEM-P384".into()
         }
+        "rsa" | "rsa2048" | "rsa3072" | "rsa4096" => {
+            "choose RSA-PSS-SHA256 or RSA-PKCS15-SHA256; new keys have 3072 bits".into()
+        }
         "default" | "" => {
             "there is no default; we recommend X-Wing and MLDSA65-Ed25519-SHA512".into()
         }

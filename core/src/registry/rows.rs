@@ -1,13 +1,14 @@
 //! The table of algorithms.
 
 use super::algorithm::Contents::{self, Raw, SeedOrExpanded, Wrapped};
-use super::algorithm::Files::{Curve, Never, Own};
+use super::algorithm::Files::{self, Curve, Never, Own};
 use super::algorithm::{Algorithm, Stack};
 use super::kind::Status::{Draft, Legacy, Standard};
 use crate::parameters::Curve::{Nist, X25519};
 use crate::parameters::LatticeKem::{Kyber512, Kyber768, MlKem512, MlKem768, MlKem1024};
 use crate::parameters::MlDsa::{MlDsa44, MlDsa65, MlDsa87};
 use crate::parameters::NistCurve::*;
+use crate::parameters::RsaPadding::{Pkcs15, Pss};
 use crate::parameters::Sha2::{Sha256, Sha384, Sha512};
 use crate::parameters::SlhDsa;
 use crate::parameters::SlhHash::{Sha2, Shake};
@@ -24,6 +25,7 @@ use crate::scheme::signature::ecdsa::Ecdsa;
 use crate::scheme::signature::ed_dilithium::EdDilithium2;
 use crate::scheme::signature::ed25519::Ed25519;
 use crate::scheme::signature::ml_dsa::PureMlDsa;
+use crate::scheme::signature::rsa::Rsa;
 use crate::scheme::signature::slh_dsa::PureSlhDsa;
 
 #[rustfmt::skip]
@@ -293,6 +295,22 @@ pub(super) static ROWS: &[Algorithm] = &[
         takes_context: false, can_stream: true, tls_only: false, files: Curve(Nist(P384)),
         quick: false, stack: Stack::kib::<128, 256, 480>(),
         scheme: Signature(&Ecdsa(P384)),
+    },
+    Algorithm {
+        name: "RSA-PSS-SHA256", aliases: &[], status: Standard,
+        oid: Some("1.2.840.113549.1.1.10"), tls_code_point: Some(0x0809), hpke_id: None,
+        post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
+        takes_context: false, can_stream: true, tls_only: false, files: Files::Rsa(Pss),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&Rsa(Pss)),
+    },
+    Algorithm {
+        name: "RSA-PKCS15-SHA256", aliases: &["sha256WithRSAEncryption"], status: Standard,
+        oid: Some("1.2.840.113549.1.1.11"), tls_code_point: Some(0x0401), hpke_id: None,
+        post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
+        takes_context: false, can_stream: true, tls_only: false, files: Files::Rsa(Pkcs15),
+        quick: false, stack: Stack::kib::<128, 256, 480>(),
+        scheme: Signature(&Rsa(Pkcs15)),
     },
     Algorithm {
         name: "SLH-DSA-SHA2-128s", aliases: &["id-SLH-DSA-SHA2-128s"], status: Standard,

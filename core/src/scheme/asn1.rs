@@ -13,8 +13,7 @@ static P521: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.132.0.35");
 
 /// Keys that users are likely to bring, so that the refusal can name them.
 const FOREIGN: &[(&str, &str)] = &[
-    ("1.2.840.113549.1.1.1", "RSA"),
-    ("1.2.840.113549.1.1.10", "RSA-PSS"),
+    ("1.2.840.113549.1.1.7", "RSA-OAEP"),
     ("1.2.840.10040.4.1", "DSA"),
     ("1.2.840.113549.1.3.1", "finite-field Diffie-Hellman"),
     ("1.2.840.10046.2.1", "finite-field Diffie-Hellman"),

@@ -8,6 +8,7 @@ pub(crate) mod ec_private_key;
 pub(crate) mod kem;
 pub(crate) mod keys;
 mod nist;
+pub(crate) mod rsa_key;
 pub(crate) mod signature;
 
 /// The construction behind a name.

@@ -93,9 +93,9 @@ fn each_mistake_is_named() {
         (public.into_bytes(), WrongKind, "this is a public key"),
         (kem.to_vec(), WrongKind, "ML-KEM-768 is a KEM"),
         (
-            foreign(&[&oid("1.2.840.113549.1.1.1"), &[5, 0]]),
+            foreign(&[&oid("1.2.840.10040.4.1"), &[5, 0]]),
             Unsupported,
-            "RSA",
+            "DSA",
         ),
         (
             foreign(&[&oid("1.2.840.10045.2.1"), &oid("1.3.132.0.10")]),

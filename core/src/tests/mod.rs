@@ -8,6 +8,7 @@ mod openssh;
 mod pem_text;
 mod registry;
 mod room;
+mod rsa_keys;
 #[cfg(target_arch = "x86_64")]
 mod secrets;
 mod signature_vectors;

@@ -122,8 +122,13 @@ fn export_and_import(key: &PrivateKey) {
         public
     );
     let raw = key.to_raw().unwrap();
-    assert_eq!(Some(raw.len()), row.private_key_len());
-    assert_refused(PrivateKey::from_raw(row, &raw[1..]), InvalidKey, "bytes");
+    assert!(row.scheme.sizes().private.unwrap().admits(raw.len()));
+    let words = if row.private_key_len() == Some(raw.len()) {
+        "bytes"
+    } else {
+        "cut short"
+    };
+    assert_refused(PrivateKey::from_raw(row, &raw[1..]), InvalidKey, words);
     if READS_SEEDLESS_ML_DSA || row.name() != "Ed25519-Dilithium2" {
         assert_eq!(
             PrivateKey::from_raw(row, &raw).unwrap().public_key(),
@@ -145,7 +150,12 @@ fn every_algorithm_does_what_its_row_says_on_a_small_stack() {
     let run = || {
         for row in quick_algorithms() {
             let key = PrivateKey::generate(row).unwrap();
-            assert_eq!(key.public_key().as_raw().len(), row.public_key_len());
+            assert!(
+                row.scheme
+                    .sizes()
+                    .public
+                    .admits(key.public_key().as_raw().len())
+            );
             assert_eq!(format!("{key:?}"), format!("PrivateKey({row}, redacted)"));
             export_and_import(&key);
             exercise(key);

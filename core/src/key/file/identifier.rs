@@ -1,15 +1,19 @@
 //! The AlgorithmIdentifier of a key, to and from the registry.
 
+use der::Decode;
 use der::asn1::{AnyRef, ObjectIdentifier};
 use spki::AlgorithmIdentifierRef;
 
+use super::pss_parameters;
 use crate::engine::FAULT;
-use crate::parameters::Curve;
+use crate::parameters::{Curve, RsaPadding};
 use crate::registry::Files;
 use crate::scheme::asn1::{curve_oid, named_curve, unsupported};
 use crate::{Algorithm, ErrorKind, Kind, Result};
 
 const EC_PUBLIC_KEY: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.2.1");
+const RSA: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.1.1.1");
+const RSA_PSS: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.1.1.10");
 const X25519: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.101.110");
 
 pub(super) fn encode(algorithm: &Algorithm) -> Result<AlgorithmIdentifierRef<'static>> {
@@ -17,6 +21,11 @@ pub(super) fn encode(algorithm: &Algorithm) -> Result<AlgorithmIdentifierRef<'st
         Files::Never => return Err(algorithm.has_no("key files")),
         Files::Curve(Curve::Nist(curve)) => (EC_PUBLIC_KEY, Some(AnyRef::from(curve_oid(curve)))),
         Files::Curve(Curve::X25519) => (X25519, None),
+        Files::Rsa(RsaPadding::Pkcs15) => (RSA, Some(AnyRef::NULL)),
+        Files::Rsa(RsaPadding::Pss) => (
+            RSA_PSS,
+            Some(AnyRef::from_der(pss_parameters::OURS).or(Err(FAULT))?),
+        ),
         Files::Own(_) => (
             ObjectIdentifier::new(algorithm.oid().ok_or(FAULT)?).or(Err(FAULT))?,
             None,
@@ -37,6 +46,18 @@ pub(super) fn decode(
         })?;
         return for_curve(Curve::Nist(named_curve(oid)?), kind);
     }
+    if identifier.oid == RSA && identifier.parameters.is_none_or(AnyRef::is_null) {
+        return for_rsa(RsaPadding::Pkcs15, kind);
+    }
+    if identifier.oid == RSA {
+        return Err(
+            ErrorKind::InvalidKey.with("the RSA key has algorithm parameters, which must be NULL")
+        );
+    }
+    if identifier.oid == RSA_PSS {
+        pss_parameters::check(identifier.parameters)?;
+        return for_rsa(RsaPadding::Pss, kind);
+    }
     let algorithm = if identifier.oid == X25519 {
         for_curve(Curve::X25519, kind)?
     } else {
@@ -55,6 +76,14 @@ pub(super) fn decode(
             "the {algorithm} key has algorithm parameters, which must be absent"
         )));
     }
+    kind.map_or(Ok(algorithm), |kind| algorithm.require_kind(kind))
+}
+
+pub(super) fn for_rsa(padding: RsaPadding, kind: Option<Kind>) -> Result<&'static Algorithm> {
+    let mut rows = Algorithm::all().iter();
+    let algorithm = rows
+        .find(|row| row.files == Files::Rsa(padding))
+        .ok_or(FAULT)?;
     kind.map_or(Ok(algorithm), |kind| algorithm.require_kind(kind))
 }
 

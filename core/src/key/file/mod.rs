@@ -15,6 +15,7 @@ mod pkcs1;
 mod pkcs12;
 pub(crate) mod pkcs8;
 mod role_methods;
+mod pss_parameters;
 pub(crate) mod spki;
 pub(crate) mod wanted;
 

@@ -30,7 +30,7 @@ pub(crate) fn encode(key: &PrivateKey) -> Result<SecretBytes> {
     let tagged = |tag, bytes: &[u8]| secret_der(&AnyRef::new(tag, bytes).or(Err(FAULT))?);
     let contents = match key.algorithm().files {
         Files::Never => return Err(FAULT),
-        Files::Own(Contents::Raw | Contents::Composite) => key.to_raw()?,
+        Files::Own(Contents::Raw | Contents::Composite) | Files::Rsa(_) => key.to_raw()?,
         Files::Own(Contents::Wrapped | Contents::Labelled(_)) | Files::Curve(Curve::X25519) => {
             tagged(Tag::OctetString, &key.to_raw()?)?
         }
@@ -53,7 +53,9 @@ pub(super) fn decode(der: &[u8], kind: Option<Kind>) -> Result<PrivateKey> {
     let key = match algorithm.files {
         Files::Never => return Err(FAULT),
         Files::Own(Contents::Raw) => PrivateKey::from_raw(algorithm, bytes)?,
-        Files::Own(Contents::Composite) => PrivateKey::from_file_contents(algorithm, bytes)?,
+        Files::Own(Contents::Composite) | Files::Rsa(_) => {
+            PrivateKey::from_file_contents(algorithm, bytes)?
+        }
         Files::Own(Contents::Wrapped | Contents::Labelled(_)) | Files::Curve(Curve::X25519) => {
             let raw = <&OctetStringRef>::from_der(bytes).map_err(|_| malformed("private key"))?;
             PrivateKey::from_raw(algorithm, raw.as_bytes())?

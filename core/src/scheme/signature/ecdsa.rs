@@ -7,7 +7,7 @@ use crate::parameters::NistCurve;
 use crate::scheme::keys::{Keys, Secret, Size, Sizes};
 use crate::scheme::{ec_private_key, nist};
 use crate::sys::random::Random;
-use crate::{Result, SecretBytes};
+use crate::{ErrorKind, Result, SecretBytes};
 
 pub(crate) struct Ecdsa(pub(crate) NistCurve);
 
@@ -16,6 +16,17 @@ impl Signature for Ecdsa {
         // Each of r and s has a header of two bytes and a sign bit.
         let contents = 2 * (2 + (self.0.bits() + 1).div_ceil(8));
         Size::AtMost(contents + if contents < 128 { 2 } else { 3 })
+    }
+
+    /// A SHA-2 digest's leftmost bytes, as a number as wide as the curve's own hash.
+    fn fit_digest(&self, digest: &[u8]) -> Option<Result<Vec<u8>>> {
+        let width = self.0.hash().digest_len();
+        let kept = &digest[..digest.len().min(width)];
+        Some(match digest.len() {
+            32 | 48 | 64 => Ok([&vec![0; width - kept.len()], kept].concat()),
+            len => Err(ErrorKind::InvalidInput
+                .with(format!("a digest is 32, 48 or 64 bytes, and this is {len}"))),
+        })
     }
 
     fn ecdsa_curve(&self) -> Option<NistCurve> {

@@ -6,6 +6,7 @@ pub(crate) mod ed25519;
 pub(crate) mod ed_dilithium;
 pub(crate) mod ml_dsa;
 pub(crate) mod prehash;
+pub(crate) mod rsa;
 pub(crate) mod slh_dsa;
 
 use super::keys::{Keys, Secret, Size, UNABLE};
@@ -19,6 +20,11 @@ pub(crate) const MAX_CONTEXT_LEN: usize = 255;
 
 pub(crate) trait Signature: Keys<dyn Public, dyn Private> {
     fn signature_len(&self) -> Size;
+
+    /// A digest that the caller made, as the `_digest` methods take it, if the scheme signs those.
+    fn fit_digest(&self, _digest: &[u8]) -> Option<Result<Vec<u8>>> {
+        None
+    }
 
     /// The curve, if a signature is ECDSA's and nothing else.
     fn ecdsa_curve(&self) -> Option<NistCurve> {

@@ -1,0 +1,17 @@
+//! RSA signatures on a SHA-256 digest. The two modules have the same items.
+//!
+//! Numbers are big-endian, and callers have checked the sizes of the modulus and the exponent.
+//! PSS signs with a salt as long as the digest. It also verifies the longest salt that fits, which
+//! OpenSSL 3.0, Go and the examples of Python's `cryptography` use unless told otherwise.
+
+#[cfg(feature = "aws-lc")]
+mod aws_lc;
+#[cfg(all(test, feature = "aws-lc"))]
+mod differential;
+#[cfg(any(test, not(feature = "aws-lc")))]
+mod portable;
+
+#[cfg(feature = "aws-lc")]
+pub(crate) use aws_lc::*;
+#[cfg(not(feature = "aws-lc"))]
+pub(crate) use portable::*;
