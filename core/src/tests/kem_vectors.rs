@@ -1,8 +1,6 @@
 use super::{algorithm, known_cases, text, unbase64};
 use crate::testing::{Replay, cases, unhex, vectors};
-use crate::{
-    AgreementKey, AgreementPublicKey, DecapsulationKey, EncapsulationKey, Kind, PrivateKey,
-};
+use crate::{AgreementKey, AgreementPublicKey, DecapsulationKey, EncapsulationKey, PrivateKey};
 
 #[test]
 #[ignore = "needs the public vectors"]
@@ -60,8 +58,8 @@ fn x_wing() {
 #[test]
 #[ignore = "needs the public vectors"]
 fn composite_kems() {
-    let files = ["composite/composite_kem", "more/composite_kem_more"].map(vectors);
-    for case in known_cases(&files, Kind::Kem) {
+    let file = vectors("composite/composite_kem");
+    for case in cases(&file["tests"]) {
         let key = DecapsulationKey::from_raw(text(&case["tcId"]), &unbase64(&case["dk"])).unwrap();
         assert_eq!(key.public_key().as_raw(), unbase64(&case["ek"]));
         assert_eq!(
@@ -79,6 +77,20 @@ fn composite_kems() {
             EncapsulationKey::parse(&unbase64(&case["x5c"])),
             Ok(key.public_key())
         );
+    }
+}
+
+#[test]
+#[ignore = "needs the public vectors"]
+fn more_composite_kems() {
+    for case in known_cases(&vectors("more/composite_kem_more")) {
+        let raw = unhex(&case["private_key"]);
+        let key = DecapsulationKey::from_raw(text(&case["algorithm"]), &raw).unwrap();
+        assert_eq!(*key.to_raw().unwrap(), raw);
+        assert_eq!(key.algorithm().oid(), case["oid"].as_str());
+        assert_eq!(key.public_key().as_raw(), unhex(&case["public_key"]));
+        let secret = key.decapsulate(&unhex(&case["ciphertext"])).unwrap();
+        assert_eq!(*secret, unhex(&case["shared_secret"]));
     }
 }
 

@@ -18,9 +18,8 @@ mod strictness;
 use base64ct::{Base64, Encoding};
 use serde_json::Value;
 
-use crate::registry::{Contents, Files};
 use crate::testing::cases;
-use crate::{Algorithm, ErrorKind, Kind, Result};
+use crate::{Algorithm, ErrorKind, Result};
 
 /// Only AWS-LC can check an ML-DSA key that has no seed.
 const READS_SEEDLESS_ML_DSA: bool = cfg!(feature = "aws-lc");
@@ -45,16 +44,11 @@ fn quick_algorithms() -> impl Iterator<Item = &'static Algorithm> {
         .filter(move |row| !is_slow(row.name()))
 }
 
-/// The cases of the composite vectors for algorithms that we have. No composite may lack one.
-fn known_cases(files: &[Value], kind: Kind) -> Vec<&Value> {
-    let row_of = |case: &Value| Algorithm::find(text(&case["tcId"])).ok();
-    let all = files.iter().flat_map(|file| cases(&file["tests"]));
-    let known: Vec<_> = all.filter(|case| row_of(case).is_some()).collect();
-    for row in Algorithm::all() {
-        if row.kind() == kind && row.files == Files::Own(Contents::Composite) {
-            assert!(known.iter().any(|case| row_of(case) == Some(row)), "{row}");
-        }
-    }
+/// The cases of a file in `more/` whose algorithm we have.
+fn known_cases(file: &Value) -> Vec<&Value> {
+    let is_known = |case: &&Value| Algorithm::find(text(&case["algorithm"])).is_ok();
+    let known: Vec<_> = cases(file).iter().filter(is_known).collect();
+    assert!(!known.is_empty());
     known
 }
 

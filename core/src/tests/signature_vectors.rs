@@ -3,7 +3,7 @@ use crate::engine::hash::{self, Shake256};
 use crate::engine::{external_mu, slh_dsa};
 use crate::parameters::{MlDsa, Sha2, SlhDsa, SlhHash, SlhSize};
 use crate::testing::{Replay, cases, unhex, vectors};
-use crate::{ErrorKind, Kind, PrivateKey, SigningKey, VerifyingKey, ecdsa};
+use crate::{ErrorKind, PrivateKey, SigningKey, VerifyingKey, ecdsa};
 
 fn ml_dsa_set(case: &serde_json::Value) -> MlDsa {
     match text(&case["parameterSet"]) {
@@ -86,9 +86,9 @@ fn nist_ml_dsa_verification() {
 #[test]
 #[ignore = "needs the public vectors"]
 fn composite_signatures() {
-    let files = ["composite/composite_sigs", "more/composite_sigs_more"].map(vectors);
-    let (message, context) = (unbase64(&files[0]["m"]), unbase64(&files[0]["ctx"]));
-    for case in known_cases(&files, Kind::Signature) {
+    let file = vectors("composite/composite_sigs");
+    let (message, context) = (unbase64(&file["m"]), unbase64(&file["ctx"]));
+    for case in cases(&file["tests"]) {
         let name = text(&case["tcId"]).strip_prefix("id-").unwrap();
         let key = SigningKey::from_raw(name, &unbase64(&case["sk"])).unwrap();
         let public = key.public_key();
@@ -110,6 +110,28 @@ fn composite_signatures() {
             key.to_raw()
         );
         assert_eq!(VerifyingKey::parse(&unbase64(&case["x5c"])), Ok(public));
+    }
+}
+
+#[test]
+#[ignore = "needs the public vectors"]
+fn more_composite_signatures() {
+    for case in known_cases(&vectors("more/composite_sigs_more")) {
+        let name = text(&case["algorithm"]);
+        let public = VerifyingKey::from_raw(name, &unhex(&case["public_key"])).unwrap();
+        let context = case.get("context").map_or(vec![], unhex);
+        let verdict = public.verify(
+            &unhex(&case["message"]),
+            &unhex(&case["signature"]),
+            &context,
+        );
+        assert_eq!(case["valid"], verdict.is_ok());
+        if let Some(raw) = case.get("private_key").map(unhex) {
+            let key = SigningKey::from_raw(name, &raw).unwrap();
+            assert_eq!(*key.to_raw().unwrap(), raw);
+            assert_eq!(key.algorithm().oid(), case["oid"].as_str());
+            assert_eq!(key.public_key(), public);
+        }
     }
 }
 
