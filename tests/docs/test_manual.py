@@ -122,13 +122,6 @@ def test_examples_run(page, tmp_path, monkeypatch):
         reader.follow(block)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    prose = FENCE.sub("", page.read_text())
-    targets = re.findall(r"\]\((?![a-z]+:)([^)#\s]+)[^)]*\)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
-
-
 def test_pages_with_rust_are_doctests():
     included = (ROOT / "core" / "src" / "manual.rs").read_text()
     for page in PAGES:

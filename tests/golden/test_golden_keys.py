@@ -1,6 +1,6 @@
 """Keys, signatures and ciphertexts from release 0.1.0 must work for ever. Never regenerate them.
 
-A new algorithm adds a file to keys/, with the same blocks as its neighbours.
+A new algorithm adds a file to keys/, which tools/golden_key.py prints.
 """
 
 import base64

@@ -42,17 +42,20 @@ static bool is_piece(size_t index, const volatile uint8_t *bytes) {
     return at == PIECE;
 }
 
-/* Byte by byte, so that no register holds a piece. */
+/* Byte by byte, so that no register holds a piece. Backwards too, as big numbers lie in memory. */
 static void watch(const char *what, const volatile uint8_t *bytes) {
-    CHECK(piece_count < MAX_PIECES);
-    for (size_t at = 0; at < PIECE; at++) pieces[piece_count].flipped[at] = (uint8_t)~bytes[at];
-    pieces[piece_count].what = what;
+    CHECK(piece_count + 2 <= MAX_PIECES);
+    for (size_t at = 0; at < PIECE; at++) {
+        pieces[piece_count].flipped[at] = (uint8_t)~bytes[at];
+        pieces[piece_count + 1].flipped[PIECE - 1 - at] = (uint8_t)~bytes[at];
+    }
     /* Some private keys repeat parts of their public key. */
     for (size_t at = 0; at + PIECE <= pqh_bytes_len(public_raw); at++) {
         if (is_piece(piece_count, pqh_bytes_data(public_raw) + at)) return;
     }
-    starts_a_piece[bytes[0] << 8 | bytes[1]] = true;
-    piece_count++;
+    starts_a_piece[bytes[0] << 8 | bytes[1]] = starts_a_piece[bytes[PIECE - 1] << 8 | bytes[PIECE - 2]] = true;
+    pieces[piece_count++].what = what;
+    pieces[piece_count++].what = what;
 }
 
 static void watch_secret(size_t len) {

@@ -314,7 +314,7 @@ pub(super) static ROWS: &[Algorithm] = &[
     },
     Algorithm {
         name: "SLH-DSA-SHA2-128s", aliases: &["id-SLH-DSA-SHA2-128s"], status: Standard,
-        oid: Some("2.16.840.1.101.3.4.3.20"), tls_code_point: None, hpke_id: None,
+        oid: Some("2.16.840.1.101.3.4.3.20"), tls_code_point: Some(0x0911), hpke_id: None,
         post_quantum: true, nist_category: Some(1), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
         quick: false, stack: Stack::kib::<128, 256, 480>(),
@@ -322,7 +322,7 @@ pub(super) static ROWS: &[Algorithm] = &[
     },
     Algorithm {
         name: "SLH-DSA-SHA2-128f", aliases: &["id-SLH-DSA-SHA2-128f"], status: Standard,
-        oid: Some("2.16.840.1.101.3.4.3.21"), tls_code_point: None, hpke_id: None,
+        oid: Some("2.16.840.1.101.3.4.3.21"), tls_code_point: Some(0x0912), hpke_id: None,
         post_quantum: true, nist_category: Some(1), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
         quick: false, stack: Stack::kib::<128, 256, 480>(),
@@ -330,7 +330,7 @@ pub(super) static ROWS: &[Algorithm] = &[
     },
     Algorithm {
         name: "SLH-DSA-SHA2-192s", aliases: &["id-SLH-DSA-SHA2-192s"], status: Standard,
-        oid: Some("2.16.840.1.101.3.4.3.22"), tls_code_point: None, hpke_id: None,
+        oid: Some("2.16.840.1.101.3.4.3.22"), tls_code_point: Some(0x0913), hpke_id: None,
         post_quantum: true, nist_category: Some(3), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
         quick: false, stack: Stack::kib::<128, 256, 480>(),
@@ -338,7 +338,7 @@ pub(super) static ROWS: &[Algorithm] = &[
     },
     Algorithm {
         name: "SLH-DSA-SHA2-192f", aliases: &["id-SLH-DSA-SHA2-192f"], status: Standard,
-        oid: Some("2.16.840.1.101.3.4.3.23"), tls_code_point: None, hpke_id: None,
+        oid: Some("2.16.840.1.101.3.4.3.23"), tls_code_point: Some(0x0914), hpke_id: None,
         post_quantum: true, nist_category: Some(3), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
         quick: false, stack: Stack::kib::<128, 256, 480>(),
@@ -346,7 +346,7 @@ pub(super) static ROWS: &[Algorithm] = &[
     },
     Algorithm {
         name: "SLH-DSA-SHA2-256s", aliases: &["id-SLH-DSA-SHA2-256s"], status: Standard,
-        oid: Some("2.16.840.1.101.3.4.3.24"), tls_code_point: None, hpke_id: None,
+        oid: Some("2.16.840.1.101.3.4.3.24"), tls_code_point: Some(0x0915), hpke_id: None,
         post_quantum: true, nist_category: Some(5), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
         quick: false, stack: Stack::kib::<128, 256, 480>(),
@@ -354,7 +354,7 @@ pub(super) static ROWS: &[Algorithm] = &[
     },
     Algorithm {
         name: "SLH-DSA-SHA2-256f", aliases: &["id-SLH-DSA-SHA2-256f"], status: Standard,
-        oid: Some("2.16.840.1.101.3.4.3.25"), tls_code_point: None, hpke_id: None,
+        oid: Some("2.16.840.1.101.3.4.3.25"), tls_code_point: Some(0x0916), hpke_id: None,
         post_quantum: true, nist_category: Some(5), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
         quick: false, stack: Stack::kib::<128, 256, 480>(),
@@ -362,7 +362,7 @@ pub(super) static ROWS: &[Algorithm] = &[
     },
     Algorithm {
         name: "SLH-DSA-SHAKE-128s", aliases: &["id-SLH-DSA-SHAKE-128s"], status: Standard,
-        oid: Some("2.16.840.1.101.3.4.3.26"), tls_code_point: None, hpke_id: None,
+        oid: Some("2.16.840.1.101.3.4.3.26"), tls_code_point: Some(0x0917), hpke_id: None,
         post_quantum: true, nist_category: Some(1), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
         quick: false, stack: Stack::kib::<128, 256, 480>(),
@@ -370,7 +370,7 @@ pub(super) static ROWS: &[Algorithm] = &[
     },
     Algorithm {
         name: "SLH-DSA-SHAKE-128f", aliases: &["id-SLH-DSA-SHAKE-128f"], status: Standard,
-        oid: Some("2.16.840.1.101.3.4.3.27"), tls_code_point: None, hpke_id: None,
+        oid: Some("2.16.840.1.101.3.4.3.27"), tls_code_point: Some(0x0918), hpke_id: None,
         post_quantum: true, nist_category: Some(1), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
         quick: false, stack: Stack::kib::<128, 256, 480>(),
@@ -378,7 +378,7 @@ pub(super) static ROWS: &[Algorithm] = &[
     },
     Algorithm {
         name: "SLH-DSA-SHAKE-192s", aliases: &["id-SLH-DSA-SHAKE-192s"], status: Standard,
-        oid: Some("2.16.840.1.101.3.4.3.28"), tls_code_point: None, hpke_id: None,
+        oid: Some("2.16.840.1.101.3.4.3.28"), tls_code_point: Some(0x0919), hpke_id: None,
         post_quantum: true, nist_category: Some(3), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
         quick: false, stack: Stack::kib::<128, 256, 480>(),
@@ -386,7 +386,7 @@ pub(super) static ROWS: &[Algorithm] = &[
     },
     Algorithm {
         name: "SLH-DSA-SHAKE-192f", aliases: &["id-SLH-DSA-SHAKE-192f"], status: Standard,
-        oid: Some("2.16.840.1.101.3.4.3.29"), tls_code_point: None, hpke_id: None,
+        oid: Some("2.16.840.1.101.3.4.3.29"), tls_code_point: Some(0x091A), hpke_id: None,
         post_quantum: true, nist_category: Some(3), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
         quick: false, stack: Stack::kib::<128, 256, 480>(),
@@ -394,7 +394,7 @@ pub(super) static ROWS: &[Algorithm] = &[
     },
     Algorithm {
         name: "SLH-DSA-SHAKE-256s", aliases: &["id-SLH-DSA-SHAKE-256s"], status: Standard,
-        oid: Some("2.16.840.1.101.3.4.3.30"), tls_code_point: None, hpke_id: None,
+        oid: Some("2.16.840.1.101.3.4.3.30"), tls_code_point: Some(0x091B), hpke_id: None,
         post_quantum: true, nist_category: Some(5), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
         quick: false, stack: Stack::kib::<128, 256, 480>(),
@@ -402,7 +402,7 @@ pub(super) static ROWS: &[Algorithm] = &[
     },
     Algorithm {
         name: "SLH-DSA-SHAKE-256f", aliases: &["id-SLH-DSA-SHAKE-256f"], status: Standard,
-        oid: Some("2.16.840.1.101.3.4.3.31"), tls_code_point: None, hpke_id: None,
+        oid: Some("2.16.840.1.101.3.4.3.31"), tls_code_point: Some(0x091C), hpke_id: None,
         post_quantum: true, nist_category: Some(5), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
         quick: false, stack: Stack::kib::<128, 256, 480>(),

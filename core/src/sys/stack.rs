@@ -107,6 +107,10 @@ struct Wipe(Depth);
 impl Drop for Wipe {
     #[inline(always)]
     fn drop(&mut self) {
+        #[cfg(test)]
+        if super::stack_gauge::is_measuring() {
+            return;
+        }
         registers::clear();
         (self.0.wipe)();
     }

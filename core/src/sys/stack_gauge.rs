@@ -3,10 +3,18 @@
 #![allow(unsafe_code)]
 
 use std::hint::black_box;
+use std::sync::LazyLock;
 
 pub(crate) const THREAD_LEN: usize = 32 << 20;
 const PAINT: u64 = 0xA5A5_A5A5_A5A5_A5A5;
 const WORDS: usize = (4 << 20) / 8;
+
+/// With this variable set nothing is wiped, so the tests fail and say what each operation needs.
+pub(crate) fn is_measuring() -> bool {
+    static IS_SET: LazyLock<bool> =
+        LazyLock::new(|| std::env::var_os("PQHYBRID_MEASURE_STACK").is_some());
+    *IS_SET
+}
 
 #[inline(never)]
 fn paint() -> usize {

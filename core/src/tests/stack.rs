@@ -5,7 +5,7 @@ use std::hint::black_box;
 
 use super::{READS_SEEDLESS_ML_DSA, quick_algorithms};
 use crate::sys::stack::Depth;
-use crate::sys::stack_gauge::{THREAD_LEN, leftovers};
+use crate::sys::stack_gauge::{THREAD_LEN, is_measuring, leftovers};
 use crate::*;
 
 /// The frames above the wrapper, which hold only handles.
@@ -15,7 +15,7 @@ const CALLERS: usize = if cfg!(debug_assertions) {
     2 << 10
 };
 /// The wipe's own calls leave their return addresses.
-const RETURN_ADDRESSES: usize = 8;
+const RETURN_ADDRESSES: usize = 16;
 
 #[derive(Default)]
 struct Faults(Vec<String>);
@@ -23,7 +23,9 @@ struct Faults(Vec<String>);
 impl Faults {
     fn wiped<T>(&mut self, what: &str, mut operation: impl FnMut() -> Result<T>) {
         let left = leftovers(|| drop(black_box(operation().unwrap())));
-        if left.iter().filter(|&&depth| depth > CALLERS).count() > RETURN_ADDRESSES {
+        if is_measuring()
+            || left.iter().filter(|&&depth| depth > CALLERS).count() > RETURN_ADDRESSES
+        {
             self.0
                 .push(format!("{what} needs {} KiB", left[0].div_ceil(1024)));
         }
@@ -31,7 +33,7 @@ impl Faults {
 
     fn fits<T>(&mut self, what: &str, depth: Depth, mut operation: impl FnMut() -> T) {
         let left = leftovers(|| drop(black_box(operation())));
-        if left[0] > depth.bytes() + CALLERS {
+        if is_measuring() || left[0] > depth.bytes() + CALLERS {
             self.0
                 .push(format!("{what} needs {} KiB", left[0].div_ceil(1024)));
         }

@@ -23,8 +23,11 @@ pub(crate) fn generate(random: &mut dyn Random) -> Result<[SecretBytes; 5]> {
     let key = KeyPair::generate(KeySize::Rsa3072).or(Err(FAULT))?;
     let pkcs8 = key.as_der().or(Err(FAULT))?;
     let info = PrivateKeyInfoRef::from_der(pkcs8.as_ref()).or(Err(FAULT))?;
-    let numbers = <[UintRef<'_>; 9]>::from_der(info.private_key.as_bytes()).or(Err(FAULT))?;
-    Ok([1, 2, 3, 4, 5].map(|at| numbers[at].as_bytes().to_vec().into()))
+    let numbers = Vec::<UintRef<'_>>::from_der(info.private_key.as_bytes()).or(Err(FAULT))?;
+    let [_version, n, e, d, p, q, ..] = numbers[..] else {
+        return Err(FAULT);
+    };
+    Ok([n, e, d, p, q].map(|number| number.as_bytes().to_vec().into()))
 }
 
 /// One key for each length of salt.
