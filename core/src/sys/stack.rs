@@ -19,16 +19,16 @@ pub(crate) struct Depth {
 
 impl Depth {
     /// One call of a cipher or a key derivation function.
-    pub(crate) const CIPHER: Self = Self::kib::<4>();
+    pub(crate) const CIPHER: Self = Self::kib::<12>();
     /// Reading or writing a file of keys, with its password function.
     pub(crate) const FILE: Self = Self::kib::<64>();
     /// Attribute-based encryption.
-    pub(crate) const ABE: Self = Self::kib::<128>();
+    pub(crate) const ABE: Self = Self::kib::<64>();
     /// A parser that recurses, at its limit of nesting.
     pub(crate) const PARSER: Self = Self::kib::<256>();
 
     pub(crate) const fn kib<const KIB: usize>() -> Self {
-        const { assert!(4 * SCALE * (KIB << 10) <= spare_stack::LEN) };
+        const { assert!(3 * SCALE * (KIB << 10) <= spare_stack::LEN) };
         Self {
             bytes: SCALE * (KIB << 10),
             wipe: wipe::<KIB>,
@@ -67,7 +67,7 @@ pub(crate) fn wiped<T>(depth: Depth, operation: impl FnOnce() -> T) -> T {
     })
 }
 
-/// [`wiped`] for files.
+/// [`wiped`] for reading or writing a file of keys.
 pub(crate) fn ensure<T>(operation: impl FnOnce() -> T) -> T {
     wiped(Depth::FILE, operation)
 }

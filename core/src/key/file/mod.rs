@@ -14,8 +14,8 @@ mod pem_file;
 mod pkcs1;
 mod pkcs12;
 pub(crate) mod pkcs8;
-mod role_methods;
 mod pss_parameters;
+mod role_methods;
 pub(crate) mod spki;
 pub(crate) mod wanted;
 
