@@ -21,9 +21,7 @@ impl Wanted {
 
     /// The first that suits the caller, of the algorithms that a file allows.
     pub(super) fn choose(self, allowed: &[&str]) -> Result<&'static Algorithm> {
-        let allowed = allowed
-            .iter()
-            .map(|name| Algorithm::find(name).or(Err(super::pkcs1::rsa_key::ABSENT)));
+        let allowed = allowed.iter().map(|name| Algorithm::find(name));
         let allowed = allowed.collect::<Result<Vec<_>>>()?;
         let usual = *allowed.first().ok_or(FAULT)?;
         match self {
