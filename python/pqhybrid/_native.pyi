@@ -1,4 +1,5 @@
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
 from typing import Literal, TypeAlias, final, type_check_only
 
 from typing_extensions import Buffer, Self
@@ -102,6 +103,8 @@ class _PrivateKey(_Immutable):
         """The standard private key file (PKCS#8), binary and unencrypted."""
     def to_pem(self) -> bytes:
         """The standard private key file (PKCS#8), as PEM text and unencrypted."""
+    def to_jwk(self) -> str:
+        """A JSON Web Key that holds the private key too, unencrypted, as JSON text."""
     def to_encrypted_der(self, password: Buffer | str) -> bytes:
         """`to_der` under a password, which must not be empty."""
     def to_encrypted_pem(self, password: Buffer | str) -> bytes:
@@ -119,6 +122,8 @@ class _PublicKey:
         """The standard public key file (SubjectPublicKeyInfo), binary."""
     def to_pem(self) -> bytes:
         """The standard public key file (SubjectPublicKeyInfo), as PEM text."""
+    def to_jwk(self) -> str:
+        """A JSON Web Key, as JSON text. Raises Unsupported if the algorithm has no such form."""
     def fingerprint(self) -> bytes:
         """The 32 bytes that identify the key: SHA-256 of `to_der()`."""
 
@@ -132,8 +137,14 @@ class SigningKey(_PrivateKey):
     def from_raw(name: _Name, raw: Buffer) -> SigningKey:
         """A key from its seed, its scalar or its specification's own layout."""
     @staticmethod
-    def parse(data: Buffer | str, password: Buffer | str | None = None) -> SigningKey:
-        """Reads a PKCS#8 or SEC1 key file, DER or PEM."""
+    def parse(
+        data: Buffer | str, password: Buffer | str | None = None, *, algorithm: _Name | None = None
+    ) -> SigningKey:
+        """Reads a private key file: PKCS#8, SEC1, PKCS#1, PKCS#12, OpenSSH or a JSON Web Key.
+
+        With `algorithm`, a file that cannot be of it raises WrongKind. Naming it is also how an
+        ordinary RSA key is read as RSA-PSS-SHA256.
+        """
     def public_key(self) -> VerifyingKey:
         """The matching public key."""
     def sign(self, message: Buffer, context: Buffer = b"") -> bytes:
@@ -143,7 +154,11 @@ class SigningKey(_PrivateKey):
         same. An algorithm without contexts refuses one that is not empty.
         """
     def sign_digest(self, digest: Buffer) -> bytes:
-        """Signs the hash of a message. Only ECDSA can."""
+        """Signs the hash of a message. Only ECDSA and RSA can."""
+    def to_openssh(self) -> bytes:
+        """A private key file for OpenSSH, unencrypted."""
+    def to_encrypted_openssh(self, password: Buffer | str) -> bytes:
+        """`to_openssh` under a password, which must not be empty."""
     def signer(self, context: Buffer = b"") -> Signer:
         """Starts to sign a message that arrives in pieces."""
 
@@ -154,14 +169,20 @@ class VerifyingKey(_PublicKey):
     def from_raw(name: _Name, raw: Buffer) -> VerifyingKey:
         """A key from the bytes that its specification defines."""
     @staticmethod
-    def parse(data: Buffer | str) -> VerifyingKey:
-        """Reads a SubjectPublicKeyInfo, or takes the key out of a certificate without checking the
-        certificate. DER or PEM.
+    def parse(data: Buffer | str, *, algorithm: _Name | None = None) -> VerifyingKey:
+        """Reads a public key file: SubjectPublicKeyInfo, PKCS#1, OpenSSH or a JSON Web Key.
+
+        It also takes the key out of a certificate, without checking the certificate.
+
+        With `algorithm`, a file that cannot be of it raises WrongKind. Naming it is also how an
+        ordinary RSA key is read as RSA-PSS-SHA256.
         """
     def verify(self, message: Buffer, signature: Buffer, context: Buffer = b"") -> None:
         """Returns None if this key signed `message` under `context`, or raises InvalidSignature."""
     def verify_digest(self, digest: Buffer, signature: Buffer) -> None:
-        """Verifies against the hash of a message. Only ECDSA can."""
+        """Verifies against the hash of a message. Only ECDSA and RSA can."""
+    def to_openssh(self) -> bytes:
+        """The line for `authorized_keys`. Raises Unsupported if OpenSSH lacks the algorithm."""
     def verifier(self, context: Buffer = b"") -> Verifier:
         """Starts to verify a message that arrives in pieces."""
 
@@ -191,8 +212,14 @@ class DecapsulationKey(_PrivateKey):
     def from_raw(name: _Name, raw: Buffer) -> DecapsulationKey:
         """A key from its seed, its scalar or its specification's own layout."""
     @staticmethod
-    def parse(data: Buffer | str, password: Buffer | str | None = None) -> DecapsulationKey:
-        """Reads a PKCS#8 or SEC1 key file, DER or PEM."""
+    def parse(
+        data: Buffer | str, password: Buffer | str | None = None, *, algorithm: _Name | None = None
+    ) -> DecapsulationKey:
+        """Reads a private key file: PKCS#8, SEC1, PKCS#1, PKCS#12, OpenSSH or a JSON Web Key.
+
+        With `algorithm`, a file that cannot be of it raises WrongKind. Naming it is also how an
+        ordinary RSA key is read as RSA-PSS-SHA256.
+        """
     def public_key(self) -> EncapsulationKey:
         """The matching public key."""
     def decapsulate(self, ciphertext: Buffer) -> bytes:
@@ -207,9 +234,13 @@ class EncapsulationKey(_PublicKey):
     def from_raw(name: _Name, raw: Buffer) -> EncapsulationKey:
         """A key from the bytes that its specification defines."""
     @staticmethod
-    def parse(data: Buffer | str) -> EncapsulationKey:
-        """Reads a SubjectPublicKeyInfo, or takes the key out of a certificate without checking the
-        certificate. DER or PEM.
+    def parse(data: Buffer | str, *, algorithm: _Name | None = None) -> EncapsulationKey:
+        """Reads a public key file: SubjectPublicKeyInfo, PKCS#1, OpenSSH or a JSON Web Key.
+
+        It also takes the key out of a certificate, without checking the certificate.
+
+        With `algorithm`, a file that cannot be of it raises WrongKind. Naming it is also how an
+        ordinary RSA key is read as RSA-PSS-SHA256.
         """
     def encapsulate(self) -> Encapsulation:
         """A fresh shared secret, and the ciphertext that gives it to the key's owner."""
@@ -224,8 +255,14 @@ class AgreementKey(_PrivateKey):
     def from_raw(name: _Name, raw: Buffer) -> AgreementKey:
         """A key from its seed, its scalar or its specification's own layout."""
     @staticmethod
-    def parse(data: Buffer | str, password: Buffer | str | None = None) -> AgreementKey:
-        """Reads a PKCS#8 or SEC1 key file, DER or PEM."""
+    def parse(
+        data: Buffer | str, password: Buffer | str | None = None, *, algorithm: _Name | None = None
+    ) -> AgreementKey:
+        """Reads a private key file: PKCS#8, SEC1, PKCS#1, PKCS#12, OpenSSH or a JSON Web Key.
+
+        With `algorithm`, a file that cannot be of it raises WrongKind. Naming it is also how an
+        ordinary RSA key is read as RSA-PSS-SHA256.
+        """
     def public_key(self) -> AgreementPublicKey:
         """The matching public key."""
     def agree(self, peer: AgreementPublicKey) -> bytes:
@@ -238,17 +275,22 @@ class AgreementPublicKey(_PublicKey):
     def from_raw(name: _Name, raw: Buffer) -> AgreementPublicKey:
         """A key from the bytes that its specification defines."""
     @staticmethod
-    def parse(data: Buffer | str) -> AgreementPublicKey:
-        """Reads a SubjectPublicKeyInfo, or takes the key out of a certificate without checking the
-        certificate. DER or PEM.
+    def parse(data: Buffer | str, *, algorithm: _Name | None = None) -> AgreementPublicKey:
+        """Reads a public key file: SubjectPublicKeyInfo, PKCS#1, OpenSSH or a JSON Web Key.
+
+        It also takes the key out of a certificate, without checking the certificate.
+
+        With `algorithm`, a file that cannot be of it raises WrongKind. Naming it is also how an
+        ordinary RSA key is read as RSA-PSS-SHA256.
         """
 
 @final
 class Policy(_Immutable):
     """Which algorithms a keyring uses, and which it still accepts.
 
-    Those in `use` sign and seal. Those in `accept` only verify and open. With
-    `require_post_quantum`, naming a classical algorithm raises InvalidPolicy.
+    Those in `use` may sign and seal, and new keys get the first of each role. Those in `accept`
+    only verify and open. With `require_post_quantum`, naming a classical algorithm raises
+    InvalidPolicy.
     """
     def __new__(
         cls,
@@ -264,16 +306,18 @@ class Policy(_Immutable):
     @property
     def requires_post_quantum(self) -> bool:
         """Whether `require_post_quantum` is set."""
-    def algorithm(self, kind: _Kind) -> Algorithm | None:
-        """The algorithm under `use`, for the kind "signature" or "kem"."""
-    def accepted(self, kind: _Kind) -> tuple[Algorithm, ...]:
-        """The algorithms under `accept`, for the kind "signature" or "kem"."""
+    def algorithm(self, kind: _Kind | Literal["encryption"]) -> Algorithm | None:
+        """The algorithm that new keys get, for the role "signature" or "encryption"."""
+    def used(self, kind: _Kind | Literal["encryption"]) -> tuple[Algorithm, ...]:
+        """The algorithms under `use`, in order, for the role "signature" or "encryption"."""
+    def accepted(self, kind: _Kind | Literal["encryption"]) -> tuple[Algorithm, ...]:
+        """The algorithms under `accept`, for the role "signature" or "encryption"."""
     def permission(self, name: _Name) -> Literal["use", "accept", "refuse"]:
         """What keys of this algorithm may do: "use", "accept" or "refuse"."""
 
 @final
 class KeyringEntry:
-    """What a keyring tells of one of its keys."""
+    """What a keyring tells of one of its keys. Entries that tell the same are equal."""
     @property
     def algorithm(self) -> Algorithm:
         """The key's algorithm."""
@@ -283,6 +327,15 @@ class KeyringEntry:
     @property
     def has_private_key(self) -> bool:
         """Whether the ring holds the private key too."""
+    @property
+    def label(self) -> str | None:
+        """The note that `Keyring.add` or `Keyring.with_label` put on the key."""
+    @property
+    def kid(self) -> str | None:
+        """The key id that the key had in the JSON Web Key set that it came from."""
+    @property
+    def created(self) -> datetime | None:
+        """When the key was added to the ring, in UTC. A ring in format 1 does not record it."""
     def fingerprint(self) -> bytes:
         """The same as `public_key().fingerprint()`."""
     def public_key(self) -> VerifyingKey | EncapsulationKey:
@@ -293,7 +346,8 @@ class Keyring(_Immutable):
     """Signing and encryption keys under a policy. Every change returns a new ring.
 
     In each of the two roles one key, the primary, signs or seals. The others verify or open.
-    `Keyring(policy)` is an empty ring, for keys that exist already.
+    `Keyring(policy)` is an empty ring, for keys that exist already. A fingerprint argument is 32
+    bytes, or a `str` of them in hex.
     """
     def __new__(cls, policy: Policy) -> Self:
         """An empty ring, for keys that exist already."""
@@ -302,7 +356,10 @@ class Keyring(_Immutable):
         """A ring with a new primary key for each role of the policy."""
     @staticmethod
     def parse(data: Buffer | str, policy: Policy, password: Buffer | str | None = None) -> Keyring:
-        """Reads a keyring file. Keys that the policy has dropped load too, and do nothing."""
+        """Reads a keyring file, or a JSON Web Key set.
+
+        Keys that the policy has dropped load too, and do nothing.
+        """
     @staticmethod
     def sealed_fingerprint(sealed: Buffer) -> bytes:
         """The fingerprint of the key that `sealed` names. Only `open` authenticates it."""
@@ -310,32 +367,75 @@ class Keyring(_Immutable):
         """The keyring file, with its private keys unencrypted."""
     def to_encrypted_bytes(self, password: Buffer | str) -> bytes:
         """The keyring file under a password, which must not be empty."""
+    def to_jwks(self) -> str:
+        """The public keys that may verify, as the JSON text of a JSON Web Key set. Each has a
+        `kid`.
+        """
     def public(self) -> Keyring:
-        """The ring without its private keys. It verifies and seals."""
+        """The ring without its private keys. It verifies and seals, and can be pickled."""
     @property
     def policy(self) -> Policy:
         """The policy that the ring applies."""
     def with_policy(self, policy: Policy) -> Keyring:
         """The same keys under another policy."""
+    @property
+    def format(self) -> int:
+        """The format of the ring's file, 1 or 2. A new ring has format 2.
+
+        A ring that was read in format 1 keeps it until `upgrade`, or a change that it cannot hold,
+        such as a label.
+        """
+    def upgrade(self) -> Keyring:
+        """The same ring in format 2, which has labels and times. Release 0.1 cannot read it."""
+    def __iter__(self) -> Iterator[KeyringEntry]:
+        """The entries of `keys()`."""
     def keys(self) -> list[KeyringEntry]:
-        """Every key, oldest first."""
-    def primary(self, kind: _Kind) -> KeyringEntry | None:
-        """The key that signs (kind "signature") or seals (kind "kem")."""
-    def add(self, key: SigningKey | VerifyingKey | DecapsulationKey | EncapsulationKey) -> Keyring:
-        """A ring with `key` staged: it verifies and opens, and does not yet sign or seal."""
-    def promote(self, fingerprint: Buffer) -> Keyring:
+        """Every key, oldest first. Those on an algorithm of a later release are kept but not
+        listed.
+        """
+    def primary(self, kind: _Kind | Literal["encryption"]) -> KeyringEntry | None:
+        """The key that signs (role "signature") or seals (role "encryption")."""
+    def export_private_key(self, fingerprint: Buffer | str) -> SigningKey | DecapsulationKey:
+        """Takes a private key out of the ring, whatever the policy says of it."""
+    def add(
+        self,
+        key: SigningKey | VerifyingKey | DecapsulationKey | EncapsulationKey,
+        *,
+        label: str | None = None,
+    ) -> Keyring:
+        """A ring with `key` staged: it verifies and opens, and does not yet sign or seal.
+
+        A private key whose public half is in the ring completes that entry.
+        """
+    def with_label(self, fingerprint: Buffer | str, label: str) -> Keyring:
+        """A ring in which this key has a note of up to 255 bytes. An empty one removes the note."""
+    def promote(self, fingerprint: Buffer | str) -> Keyring:
         """A ring in which this key is the primary of its role."""
-    def retire(self, fingerprint: Buffer) -> Keyring:
+    def retire(self, fingerprint: Buffer | str) -> Keyring:
         """A ring without this key, which must not be a primary."""
-    def rotate(self) -> Keyring:
-        """A ring with new primary keys on the policy's algorithms. It keeps the old keys."""
+    def rotate(self, kind: _Kind | Literal["encryption"] | None = None) -> Keyring:
+        """A ring with new primary keys on the policy's algorithms. It keeps the old keys.
+
+        With "signature" or "encryption", only that role gets a new key.
+        """
     def sign(self, message: Buffer, context: Buffer = b"") -> bytes:
         """The standard signature of the primary key."""
-    def verify(self, message: Buffer, signature: Buffer, context: Buffer = b"") -> KeyringEntry:
+    def verify(
+        self,
+        message: Buffer,
+        signature: Buffer,
+        context: Buffer = b"",
+        *,
+        fingerprint: Buffer | str | None = None,
+    ) -> KeyringEntry:
         """The key that made the signature. Raises InvalidSignature, or PolicyViolation for the
         signature of a key that the policy has dropped.
+
+        With a `fingerprint`, only that key is tried, and KeyNotFound means that the ring lacks it.
         """
-    def verifier(self, context: Buffer = b"") -> KeyringVerifier:
+    def verifier(
+        self, context: Buffer = b"", *, fingerprint: Buffer | str | None = None
+    ) -> KeyringVerifier:
         """Starts `verify` on a message that arrives in pieces.
 
         Keys that cannot stream are not tried. Raises Unsupported if the policy accepts no others.

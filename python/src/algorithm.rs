@@ -179,6 +179,20 @@ impl FromPyObject<'_, '_> for Names {
     }
 }
 
+/// An argument that names a keyring's role: a kind, or "encryption" as a policy file has it.
+pub struct Role(pub Kind);
+
+impl FromPyObject<'_, '_> for Role {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        match Text::extract(object)?.0 {
+            name if name.eq_ignore_ascii_case("encryption") => Ok(Self(Kind::Kem)),
+            name => guard(|| name.parse()).map(Self),
+        }
+    }
+}
+
 /// Whether one operation on `input_len` bytes takes long enough to release the GIL for.
 pub fn is_slow(algorithm: &pqhybrid::Algorithm, input_len: usize) -> bool {
     !algorithm.is_quick() || input_len >= BULK_LEN

@@ -110,6 +110,24 @@ impl<'a, 'py> FromPyObject<'a, 'py> for BytesOrText<'a, 'py> {
     }
 }
 
+/// A key's fingerprint: its bytes, or a `str` of them in hex. The core checks the length.
+pub struct Fingerprint(pub Vec<u8>);
+
+impl FromPyObject<'_, '_> for Fingerprint {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        if !object.is_instance_of::<PyString>() {
+            return Ok(Self(Bytes::extract(object)?.to_vec()));
+        }
+        let class = object.py().get_type::<PyBytes>();
+        let decoded = class
+            .call_method1("fromhex", (object,))
+            .map_err(|_| invalid_input("a fingerprint in text is 64 hex digits"))?;
+        decoded.extract().map(Self)
+    }
+}
+
 /// A count of bytes.
 pub struct Length(pub usize);
 

@@ -10,8 +10,9 @@ use crate::error::guard;
 use crate::kem::EncapsulationKey;
 use crate::signature::VerifyingKey;
 
-/// What a keyring tells of one of its keys.
-#[pyclass(module = "pqhybrid", frozen)]
+/// What a keyring tells of one of its keys. Entries that tell the same are equal.
+#[pyclass(module = "pqhybrid", frozen, eq, hash)]
+#[derive(PartialEq, Eq, Hash)]
 pub struct KeyringEntry(pub pqhybrid::KeyringEntry);
 
 #[pymethods]
@@ -32,6 +33,30 @@ impl KeyringEntry {
     #[getter]
     fn has_private_key(&self) -> bool {
         self.0.has_private_key()
+    }
+
+    /// The note that `Keyring.add` or `Keyring.with_label` put on the key.
+    #[getter]
+    fn label(&self) -> Option<&str> {
+        self.0.label()
+    }
+
+    /// The key id that the key had in the JSON Web Key set that it came from.
+    #[getter]
+    fn kid(&self) -> Option<&str> {
+        self.0.kid()
+    }
+
+    /// When the key was added to the ring, in UTC. A ring in format 1 does not record it.
+    #[getter]
+    fn created<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let module = py.import("datetime")?;
+        let (class, utc) = (
+            module.getattr("datetime")?,
+            module.getattr("timezone")?.getattr("utc")?,
+        );
+        let convert = |seconds| class.call_method1("fromtimestamp", (seconds, utc));
+        self.0.created().map(convert).transpose()
     }
 
     /// The same as `public_key().fingerprint()`.

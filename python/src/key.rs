@@ -23,16 +23,24 @@ macro_rules! private_key_class {
                 detached(py, || pqhybrid::$class::from_raw(name.0, raw)).map(Self)
             }
 
-            /// Reads a PKCS#8 or SEC1 key file, DER or PEM.
+            /// Reads a private key file: PKCS#8, SEC1, PKCS#1, PKCS#12, OpenSSH or a JSON Web Key.
+            ///
+            /// With `algorithm`, a file that cannot be of it raises WrongKind. Naming it is also how
+            /// an ordinary RSA key is read as RSA-PSS-SHA256.
             #[staticmethod]
-            #[pyo3(signature = (data, password=None))]
+            #[pyo3(signature = (data, password=None, *, algorithm=None))]
             fn parse(
                 py: Python<'_>,
                 data: BytesOrText<'_, '_>,
                 password: Option<BytesOrText<'_, '_>>,
+                algorithm: Option<Name<'_>>,
             ) -> PyResult<Self> {
                 let (data, password) = (&*data, password.as_deref());
-                detached(py, || pqhybrid::$class::parse(data, password)).map(Self)
+                let parse = || match algorithm {
+                    Some(name) => pqhybrid::$class::parse_as(name.0, data, password),
+                    None => pqhybrid::$class::parse(data, password),
+                };
+                detached(py, parse).map(Self)
             }
 
             /// The key's algorithm.
@@ -59,6 +67,11 @@ macro_rules! private_key_class {
             /// The standard private key file (PKCS#8), as PEM text and unencrypted.
             fn to_pem<'py>(&self, py: Python<'py>) -> PyBytesResult<'py> {
                 Ok(bytes(py, guard(|| self.0.to_pem())?))
+            }
+
+            /// A JSON Web Key that holds the private key too, unencrypted, as JSON text.
+            fn to_jwk<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, pyo3::types::PyString>> {
+                pyo3::types::PyString::from_bytes(py, &guard(|| self.0.to_jwk())?)
             }
 
             /// `to_der` under a password, which must not be empty.
@@ -118,11 +131,20 @@ macro_rules! public_key_class {
                 guard(|| pqhybrid::$class::from_raw(name.0, &raw)).map(Self)
             }
 
-            /// Reads a SubjectPublicKeyInfo, or takes the key out of a certificate without
-            /// checking the certificate. DER or PEM.
+            /// Reads a public key file: SubjectPublicKeyInfo, PKCS#1, OpenSSH or a JSON Web Key.
+            ///
+            /// It also takes the key out of a certificate, without checking the certificate.
+            ///
+            /// With `algorithm`, a file that cannot be of it raises WrongKind. Naming it is also how
+            /// an ordinary RSA key is read as RSA-PSS-SHA256.
             #[staticmethod]
-            fn parse(data: BytesOrText<'_, '_>) -> PyResult<Self> {
-                guard(|| pqhybrid::$class::parse(&data)).map(Self)
+            #[pyo3(signature = (data, *, algorithm=None))]
+            fn parse(data: BytesOrText<'_, '_>, algorithm: Option<Name<'_>>) -> PyResult<Self> {
+                let parse = || match algorithm {
+                    Some(name) => pqhybrid::$class::parse_as(name.0, &data),
+                    None => pqhybrid::$class::parse(&data),
+                };
+                guard(parse).map(Self)
             }
 
             /// The key's algorithm.
@@ -144,6 +166,11 @@ macro_rules! public_key_class {
             /// The standard public key file (SubjectPublicKeyInfo), as PEM text.
             fn to_pem<'py>(&self, py: Python<'py>) -> PyBytesResult<'py> {
                 Ok(bytes(py, guard(|| self.0.to_pem())?))
+            }
+
+            /// A JSON Web Key, as JSON text. Raises Unsupported if the algorithm has no such form.
+            fn to_jwk(&self) -> PyResult<String> {
+                guard(|| self.0.to_jwk())
             }
 
             /// The 32 bytes that identify the key: SHA-256 of `to_der()`.

@@ -1,8 +1,14 @@
 //! The keyring.
 
+use pqhybrid::{Kind, UnknownKey};
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use pyo3::types::PyIterator;
 
-use crate::convert::{Bytes, BytesOrText, Instance, PyBytesResult, Text, bytes, bytes_filled_by};
+use crate::algorithm::Role;
+use crate::convert::{
+    Bytes, BytesOrText, Fingerprint, Instance, PyBytesResult, Text, bytes, bytes_filled_by,
+};
 use crate::entry::KeyringEntry;
 use crate::error::{detached, guard, unpicklable, wrong_type};
 use crate::kem::{DecapsulationKey, EncapsulationKey};
@@ -10,10 +16,35 @@ use crate::policy::Policy;
 use crate::signature::{SigningKey, VerifyingKey};
 use crate::stream::KeyringVerifier;
 
+/// An argument that is a key which a ring can hold.
+enum RingKey {
+    Private(pqhybrid::PrivateKey),
+    Public(pqhybrid::PublicKey),
+}
+
+impl FromPyObject<'_, '_> for RingKey {
+    type Error = PyErr;
+
+    fn extract(key: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        if let Ok(key) = key.cast::<SigningKey>() {
+            Ok(Self::Private(key.get().0.clone().into()))
+        } else if let Ok(key) = key.cast::<DecapsulationKey>() {
+            Ok(Self::Private(key.get().0.clone().into()))
+        } else if let Ok(key) = key.cast::<VerifyingKey>() {
+            Ok(Self::Public(key.get().0.clone().into()))
+        } else if let Ok(key) = key.cast::<EncapsulationKey>() {
+            Ok(Self::Public(key.get().0.clone().into()))
+        } else {
+            Err(wrong_type("a signature or KEM key", &key))
+        }
+    }
+}
+
 /// Signing and encryption keys under a policy. Every change returns a new ring.
 ///
 /// In each of the two roles one key, the primary, signs or seals. The others verify or open.
-/// `Keyring(policy)` is an empty ring, for keys that exist already.
+/// `Keyring(policy)` is an empty ring, for keys that exist already. A fingerprint argument is
+/// 32 bytes, or a `str` of them in hex.
 #[pyclass(module = "pqhybrid", frozen)]
 pub struct Keyring(pqhybrid::Keyring);
 
@@ -32,7 +63,9 @@ impl Keyring {
         detached(py, || pqhybrid::Keyring::generate(policy)).map(Self)
     }
 
-    /// Reads a keyring file. Keys that the policy has dropped load too, and do nothing.
+    /// Reads a keyring file, or a JSON Web Key set.
+    ///
+    /// Keys that the policy has dropped load too, and do nothing.
     #[staticmethod]
     #[pyo3(signature = (data, policy, password=None))]
     fn parse(
@@ -72,7 +105,12 @@ impl Keyring {
         ))
     }
 
-    /// The ring without its private keys. It verifies and seals.
+    /// The public keys that may verify, as a JSON Web Key set in which each has a `kid`.
+    fn to_jwks(&self) -> PyResult<String> {
+        guard(|| self.0.to_jwks())
+    }
+
+    /// The ring without its private keys. It verifies and seals, and can be pickled.
     fn public(&self) -> PyResult<Self> {
         guard(|| Ok(Self(self.0.public())))
     }
@@ -89,45 +127,86 @@ impl Keyring {
         guard(|| Ok(Self(self.0.with_policy(policy))))
     }
 
-    /// Every key, oldest first.
+    /// The format of the ring's file, 1 or 2. A new ring has format 2.
+    ///
+    /// A ring that was read in format 1 keeps it until `upgrade`, or a change that it cannot hold,
+    /// such as a label.
+    #[getter]
+    fn format(&self) -> u8 {
+        self.0.format()
+    }
+
+    /// The same ring in format 2, which has labels and times. Release 0.1 cannot read it.
+    fn upgrade(&self) -> PyResult<Self> {
+        guard(|| Ok(Self(self.0.upgrade())))
+    }
+
+    /// Every key, oldest first. Those on an algorithm of a later release are kept but not listed.
     fn keys(&self) -> Vec<KeyringEntry> {
         self.0.keys().iter().cloned().map(KeyringEntry).collect()
     }
 
-    /// The key that signs (kind "signature") or seals (kind "kem").
-    fn primary(&self, kind: Text<'_>) -> PyResult<Option<KeyringEntry>> {
-        guard(|| Ok(self.0.primary(kind.0.parse()?).cloned().map(KeyringEntry)))
+    /// The key that signs (role "signature") or seals (role "encryption").
+    fn primary(&self, kind: Role) -> Option<KeyringEntry> {
+        self.0.primary(kind.0).cloned().map(KeyringEntry)
+    }
+
+    /// Takes a private key out of the ring, whatever the policy says of it.
+    fn export_private_key<'py>(
+        &self,
+        py: Python<'py>,
+        fingerprint: Fingerprint,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let key = detached(py, || self.0.export_private_key(&fingerprint.0))?;
+        match key.algorithm().kind() {
+            Kind::Signature => SigningKey(guard(|| key.try_into())?).into_bound_py_any(py),
+            _ => DecapsulationKey(guard(|| key.try_into())?).into_bound_py_any(py),
+        }
     }
 
     /// A ring with `key` staged: it verifies and opens, and does not yet sign or seal.
-    fn add(&self, key: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let ring = if let Ok(key) = key.cast::<SigningKey>() {
-            guard(|| self.0.add(key.get().0.clone().into()))
-        } else if let Ok(key) = key.cast::<DecapsulationKey>() {
-            guard(|| self.0.add(key.get().0.clone().into()))
-        } else if let Ok(key) = key.cast::<VerifyingKey>() {
-            guard(|| self.0.add_public(key.get().0.clone().into()))
-        } else if let Ok(key) = key.cast::<EncapsulationKey>() {
-            guard(|| self.0.add_public(key.get().0.clone().into()))
-        } else {
-            Err(wrong_type("a signature or KEM key", key))
+    ///
+    /// A private key whose public half is in the ring completes that entry.
+    #[pyo3(signature = (key, *, label=None))]
+    fn add(&self, py: Python<'_>, key: RingKey, label: Option<Text<'_>>) -> PyResult<Self> {
+        let add = || {
+            let (public, ring) = match key {
+                RingKey::Private(key) => (key.public_key(), self.0.add(key)?),
+                RingKey::Public(key) => (key.clone(), self.0.add_public(key)?),
+            };
+            match label {
+                Some(label) => ring.with_label(&public.fingerprint()?, label.0),
+                None => Ok(ring),
+            }
         };
-        ring.map(Self)
+        detached(py, add).map(Self)
+    }
+
+    /// A ring in which this key has a note of up to 255 bytes. An empty one removes the note.
+    fn with_label(&self, fingerprint: Fingerprint, label: Text<'_>) -> PyResult<Self> {
+        guard(|| self.0.with_label(&fingerprint.0, label.0)).map(Self)
     }
 
     /// A ring in which this key is the primary of its role.
-    fn promote(&self, fingerprint: Bytes<'_, '_>) -> PyResult<Self> {
-        guard(|| self.0.promote(&fingerprint)).map(Self)
+    fn promote(&self, py: Python<'_>, fingerprint: Fingerprint) -> PyResult<Self> {
+        detached(py, || self.0.promote(&fingerprint.0)).map(Self)
     }
 
     /// A ring without this key, which must not be a primary.
-    fn retire(&self, fingerprint: Bytes<'_, '_>) -> PyResult<Self> {
-        guard(|| self.0.retire(&fingerprint)).map(Self)
+    fn retire(&self, fingerprint: Fingerprint) -> PyResult<Self> {
+        guard(|| self.0.retire(&fingerprint.0)).map(Self)
     }
 
     /// A ring with new primary keys on the policy's algorithms. It keeps the old keys.
-    fn rotate(&self, py: Python<'_>) -> PyResult<Self> {
-        detached(py, || self.0.rotate()).map(Self)
+    ///
+    /// With "signature" or "encryption", only that role gets a new key.
+    #[pyo3(signature = (kind=None))]
+    fn rotate(&self, py: Python<'_>, kind: Option<Role>) -> PyResult<Self> {
+        let rotate = || match kind {
+            Some(role) => self.0.rotate_role(role.0),
+            None => self.0.rotate(),
+        };
+        detached(py, rotate).map(Self)
     }
 
     /// The standard signature of the primary key.
@@ -147,9 +226,11 @@ impl Keyring {
 
     /// The key that made the signature. Raises InvalidSignature, or PolicyViolation for the
     /// signature of a key that the policy has dropped.
+    ///
+    /// With a `fingerprint`, only that key is tried, and KeyNotFound means that the ring lacks it.
     #[pyo3(
-        signature = (message, signature, context=Bytes::EMPTY),
-        text_signature = "($self, message, signature, context=b'')"
+        signature = (message, signature, context=Bytes::EMPTY, *, fingerprint=None),
+        text_signature = "($self, message, signature, context=b'', *, fingerprint=None)"
     )]
     fn verify(
         &self,
@@ -157,22 +238,38 @@ impl Keyring {
         message: Bytes<'_, '_>,
         signature: Bytes<'_, '_>,
         context: Bytes<'_, '_>,
+        fingerprint: Option<Fingerprint>,
     ) -> PyResult<KeyringEntry> {
         let (message, signature, context) = (&*message, &*signature, &*context);
-        detached(py, || self.0.verify(message, signature, context).cloned()).map(KeyringEntry)
+        let verify = || match fingerprint {
+            Some(only) => self.0.verify_by(&only.0, message, signature, context),
+            None => self.0.verify(message, signature, context),
+        };
+        Ok(KeyringEntry(detached(py, verify)?.clone()))
     }
 
     /// Starts `verify` on a message that arrives in pieces.
     ///
     /// Keys that cannot stream are not tried. Raises Unsupported if the policy accepts no others.
-    #[pyo3(signature = (context=Bytes::EMPTY), text_signature = "($self, context=b'')")]
-    fn verifier(&self, context: Bytes<'_, '_>) -> PyResult<KeyringVerifier> {
-        guard(|| self.0.verifier(&context)).map(KeyringVerifier::from)
+    #[pyo3(
+        signature = (context=Bytes::EMPTY, *, fingerprint=None),
+        text_signature = "($self, context=b'', *, fingerprint=None)"
+    )]
+    fn verifier(
+        &self,
+        context: Bytes<'_, '_>,
+        fingerprint: Option<Fingerprint>,
+    ) -> PyResult<KeyringVerifier> {
+        let start = || match fingerprint {
+            Some(only) => self.0.verifier_by(&only.0, &context),
+            None => self.0.verifier(&context),
+        };
+        guard(start).map(KeyringVerifier::from)
     }
 
     /// The primary signing key, if the policy lets it sign. For streams.
-    fn signing_key(&self) -> PyResult<SigningKey> {
-        guard(|| self.0.signing_key()).map(SigningKey)
+    fn signing_key(&self, py: Python<'_>) -> PyResult<SigningKey> {
+        detached(py, || self.0.signing_key()).map(SigningKey)
     }
 
     /// The keys that the policy lets verify, oldest first.
@@ -233,8 +330,22 @@ impl Keyring {
         format!("<pqhybrid.Keyring of {} keys>", self.0.keys().len())
     }
 
-    fn __reduce__(&self) -> PyResult<()> {
-        Err(unpicklable("Keyring"))
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
+        self.keys().into_pyobject(py)?.try_iter()
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        if self.0.keys().iter().any(|entry| entry.has_private_key())
+            || self
+                .0
+                .unknown_keys()
+                .iter()
+                .any(UnknownKey::has_private_key)
+        {
+            return Err(unpicklable("a Keyring with private keys"));
+        }
+        let parse = py.get_type::<Self>().getattr("parse")?;
+        (parse, (self.to_bytes(py)?, self.policy())).into_bound_py_any(py)
     }
 
     fn __copy__(slf: Py<Self>) -> Py<Self> {

@@ -30,7 +30,7 @@ private_key_class! {
             Ok(bytes(py, detached_if(slow, py, || self.0.sign(message, context))?))
         }
 
-        /// Signs the hash of a message. Only ECDSA can.
+        /// Signs the hash of a message. Only ECDSA and RSA can.
         fn sign_digest<'py>(&self, py: Python<'py>, digest: Bytes<'_, '_>) -> PyBytesResult<'py> {
             let (digest, slow) = (&*digest, is_slow(self.0.algorithm(), 0));
             Ok(bytes(py, detached_if(slow, py, || self.0.sign_digest(digest))?))
@@ -40,6 +40,21 @@ private_key_class! {
         #[pyo3(signature = (context=Bytes::EMPTY), text_signature = "($self, context=b'')")]
         fn signer(&self, context: Bytes<'_, '_>) -> PyResult<Signer> {
             guard(|| self.0.signer(&context)).map(Signer::from)
+        }
+
+        /// A private key file for OpenSSH, unencrypted.
+        fn to_openssh<'py>(&self, py: Python<'py>) -> PyBytesResult<'py> {
+            Ok(bytes(py, guard(|| self.0.to_openssh())?))
+        }
+
+        /// `to_openssh` under a password, which must not be empty.
+        fn to_encrypted_openssh<'py>(
+            &self,
+            py: Python<'py>,
+            password: BytesOrText<'_, '_>,
+        ) -> PyBytesResult<'py> {
+            let password = &*password;
+            Ok(bytes(py, detached(py, || self.0.to_encrypted_openssh(password))?))
         }
     }
 }
@@ -64,7 +79,7 @@ public_key_class! {
             detached_if(slow, py, || self.0.verify(message, signature, context))
         }
 
-        /// Verifies against the hash of a message. Only ECDSA can.
+        /// Verifies against the hash of a message. Only ECDSA and RSA can.
         fn verify_digest(
             &self,
             py: Python<'_>,
@@ -80,6 +95,11 @@ public_key_class! {
         #[pyo3(signature = (context=Bytes::EMPTY), text_signature = "($self, context=b'')")]
         fn verifier(&self, context: Bytes<'_, '_>) -> PyResult<Verifier> {
             guard(|| self.0.verifier(&context)).map(Verifier::from)
+        }
+
+        /// The line for `authorized_keys`. Raises Unsupported if OpenSSH lacks the algorithm.
+        fn to_openssh<'py>(&self, py: Python<'py>) -> PyBytesResult<'py> {
+            Ok(bytes(py, guard(|| self.0.to_openssh())?))
         }
     }
 }
