@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::length;
+use super::length::{self, Form};
 use super::public::{self, PublicKey};
 use crate::scheme::keys::{Keys, Secret};
 use crate::scheme::{Scheme, agreement, kem, signature};
@@ -63,7 +63,7 @@ impl PrivateKey {
     pub fn from_raw(algorithm: &'static Algorithm, raw: &[u8]) -> Result<Self> {
         let wanted = algorithm.scheme.sizes().private;
         let wanted = wanted.ok_or_else(|| algorithm.has_no("raw private key"))?;
-        length::require(algorithm, "a raw private key", wanted, raw)?;
+        length::require(algorithm, Form::Private, wanted, raw)?;
         Self::from_file_contents(algorithm, raw)
     }
 
@@ -77,7 +77,7 @@ impl PrivateKey {
     pub fn from_expanded(algorithm: &'static Algorithm, expanded: &[u8]) -> Result<Self> {
         let wanted = algorithm.scheme.sizes().expanded;
         let wanted = wanted.ok_or_else(|| no_expanded_form(algorithm))?;
-        length::require(algorithm, "an expanded key", wanted, expanded)?;
+        length::require(algorithm, Form::Expanded, wanted, expanded)?;
         Self::build(algorithm, algorithm.stack.most, Source::Expanded(expanded))
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::length;
+use super::length::{self, Form};
 use crate::scheme::{Scheme, agreement, kem, signature};
 use crate::sys::stack;
 use crate::{Algorithm, Result};
@@ -30,7 +30,7 @@ impl PublicKey {
     pub fn from_raw(algorithm: &'static Algorithm, raw: &[u8]) -> Result<Self> {
         length::require(
             algorithm,
-            "a raw public key",
+            Form::Public,
             algorithm.scheme.sizes().public,
             raw,
         )?;

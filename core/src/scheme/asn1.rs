@@ -66,3 +66,13 @@ pub(crate) fn secret_der(value: &impl Encode) -> Result<SecretBytes> {
     value.encode_to_slice(der.as_mut_slice()).or(Err(FAULT))?;
     Ok(der)
 }
+
+/// A big-endian number at exactly `width` bytes. Some writers drop a leading zero, and some add one.
+pub(crate) fn fixed_width(number: &[u8], width: usize) -> Option<SecretBytes> {
+    match number.len() {
+        0 => None,
+        len if len <= width => Some(SecretBytes::concat(&[&vec![0; width - len], number])),
+        len if len == width + 1 && number[0] == 0 => Some(number[1..].to_vec().into()),
+        _ => None,
+    }
+}

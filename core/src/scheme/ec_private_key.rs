@@ -1,9 +1,11 @@
 //! SEC1's ECPrivateKey (RFC 5915): alone, inside PKCS#8, and inside a composite.
 
-use der::Decode;
+use der::asn1::{AnyRef, BitStringRef, OctetStringRef};
+use der::{Decode, Tag, TagNumber, Tagged};
 use sec1::{EcParameters, EcPrivateKey};
 
-use super::asn1::{curve_oid, malformed, named_curve, secret_der};
+use super::asn1::{curve_oid, fixed_width, malformed, secret_der};
+use super::explicit_curve;
 use crate::engine::nist_curves;
 use crate::parameters::NistCurve;
 use crate::{Error, ErrorKind, Result, SecretBytes};
@@ -31,26 +33,66 @@ impl Parsed<'_> {
 
 /// `outer` is the curve that the surrounding structure names.
 pub(crate) fn decode(der: &[u8], outer: Option<NistCurve>) -> Result<Parsed<'_>> {
-    let key = EcPrivateKey::from_der(der).map_err(|_| {
-        ErrorKind::InvalidKey
-            .with("the EC private key is damaged, or spells out its curve instead of naming it")
-    })?;
-    let inner = key.parameters.and_then(EcParameters::named_curve);
-    let curve = match (outer, inner.map(named_curve).transpose()?) {
+    let damaged = || malformed("EC private key");
+    let Fields {
+        scalar,
+        parameters,
+        point,
+    } = Fields::decode(der).ok_or_else(damaged)?;
+    let curve = match (
+        outer,
+        parameters.map(explicit_curve::of_parameters).transpose()?,
+    ) {
         (Some(outer), Some(inner)) if outer != inner => return Err(Error::INCONSISTENT_KEY),
         (Some(curve), _) | (_, Some(curve)) => curve,
         (None, None) => {
             return Err(ErrorKind::InvalidKey.with("the EC private key does not name its curve"));
         }
     };
-    if key.private_key.len() != curve.scalar_len() {
-        return Err(malformed("EC private key"));
-    }
+    let scalar = fixed_width(scalar, curve.scalar_len()).ok_or_else(damaged)?;
     Ok(Parsed {
         curve,
-        scalar: key.private_key.to_vec().into(),
-        point: key.public_key,
+        scalar,
+        point,
     })
+}
+
+/// The `sec1` crate reads only a curve that is named.
+struct Fields<'a> {
+    scalar: &'a [u8],
+    parameters: Option<AnyRef<'a>>,
+    point: Option<&'a [u8]>,
+}
+
+impl<'a> Fields<'a> {
+    fn decode(der: &'a [u8]) -> Option<Self> {
+        let mut fields = Vec::<AnyRef<'a>>::from_der(der)
+            .ok()?
+            .into_iter()
+            .peekable();
+        let version: u8 = fields.next()?.decode_as().ok()?;
+        let scalar: &OctetStringRef = fields.next()?.decode_as().ok()?;
+        let mut optional = |number| {
+            let tag = Tag::ContextSpecific {
+                constructed: true,
+                number: TagNumber(number),
+            };
+            fields
+                .next_if(|field| field.tag() == tag)
+                .map(AnyRef::value)
+        };
+        let parameters = optional(0).map(AnyRef::from_der).transpose().ok()?;
+        let point = match optional(1) {
+            Some(bits) => Some(BitStringRef::from_der(bits).ok()?.as_bytes()?),
+            None => None,
+        };
+        let scalar = scalar.as_bytes();
+        (version == 1 && fields.next().is_none()).then_some(Self {
+            scalar,
+            parameters,
+            point,
+        })
+    }
 }
 
 /// Inside PKCS#8, which names the curve: with the public point.

@@ -5,6 +5,7 @@
 pub(crate) mod agreement;
 pub(crate) mod asn1;
 pub(crate) mod ec_private_key;
+pub(crate) mod explicit_curve;
 pub(crate) mod kem;
 pub(crate) mod keys;
 mod nist;

@@ -10,19 +10,19 @@ use crate::{
     VerifyingKey,
 };
 
-fn tlv(tag: Tag, parts: &[&[u8]]) -> Vec<u8> {
+pub(super) fn tlv(tag: Tag, parts: &[&[u8]]) -> Vec<u8> {
     AnyRef::new(tag, &parts.concat()).unwrap().to_der().unwrap()
 }
 
-fn sequence(parts: &[&[u8]]) -> Vec<u8> {
+pub(super) fn sequence(parts: &[&[u8]]) -> Vec<u8> {
     tlv(Tag::Sequence, parts)
 }
 
-fn octets(bytes: &[u8]) -> Vec<u8> {
+pub(super) fn octets(bytes: &[u8]) -> Vec<u8> {
     tlv(Tag::OctetString, &[bytes])
 }
 
-fn field(number: u32, constructed: bool, parts: &[&[u8]]) -> Vec<u8> {
+pub(super) fn field(number: u32, constructed: bool, parts: &[&[u8]]) -> Vec<u8> {
     let number = TagNumber(number);
     tlv(
         Tag::ContextSpecific {
@@ -33,13 +33,13 @@ fn field(number: u32, constructed: bool, parts: &[&[u8]]) -> Vec<u8> {
     )
 }
 
-fn oid(dotted: &str) -> Vec<u8> {
+pub(super) fn oid(dotted: &str) -> Vec<u8> {
     der::asn1::ObjectIdentifier::new_unwrap(dotted)
         .to_der()
         .unwrap()
 }
 
-fn number(value: u64) -> Vec<u8> {
+pub(super) fn number(value: u64) -> Vec<u8> {
     value.to_der().unwrap()
 }
 
@@ -114,7 +114,7 @@ fn each_mistake_is_named() {
         ),
         (foreign(&[&oid("1.2.3.4")]), Unsupported, "1.2.3.4"),
         (
-            foreign(&[&oid("1.3.101.112"), &[5, 0]]),
+            foreign(&[&oid("1.3.101.112"), &number(1)]),
             InvalidKey,
             "parameters",
         ),
@@ -306,6 +306,21 @@ fn a_file_cannot_demand_unbounded_work() {
         LimitExceeded,
         "iterations",
     );
+    assert_refused(encrypted(pbkdf2, &[u64::MAX]), LimitExceeded, "iterations");
+    let old = sequence(&[
+        &oid("1.2.840.113549.1.12.1.3"),
+        &sequence(&[&octets(&[1; 8]), &number(10_000_001)]),
+    ]);
+    let old = PrivateKey::parse_any(&sequence(&[&old, &octets(&[3; 64])]), Some(b"password"));
+    assert_refused(old, LimitExceeded, "iterations");
+    let sha1 = sequence(&[&sequence(&[&oid("1.3.14.3.2.26")]), &octets(&[4; 20])]);
+    let mac = sequence(&[&sha1, &octets(&[1; 8]), &number(10_000_001)]);
+    let content = sequence(&[
+        &oid("1.2.840.113549.1.7.1"),
+        &field(0, true, &[&octets(&[])]),
+    ]);
+    let pkcs12 = PrivateKey::parse_any(&sequence(&[&number(3), &content, &mac]), None);
+    assert_refused(pkcs12, LimitExceeded, "iterations");
     assert_refused(encrypted(scrypt, &[1024, 8, 1]), WrongPassword, "");
     for numbers in [[1 << 19, 8, 1], [1 << 63, 8, 1], [2, 65535, 65535]] {
         assert_refused(encrypted(scrypt, &numbers), LimitExceeded, "scrypt");

@@ -4,6 +4,7 @@ mod file_vectors;
 mod jwk;
 mod kem_vectors;
 mod key_files;
+mod odd_key_files;
 mod openssh;
 mod pem_text;
 mod registry;

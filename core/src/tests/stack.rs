@@ -157,6 +157,16 @@ fn files_wipe_what_they_used() {
         faults.wiped("FILE", || {
             SigningKey::parse(file.as_bytes(), Some(b"secret"))
         });
+        faults.wiped("FILE", || {
+            key.to_encrypted_openssh(b"secret").map(|made| file = made)
+        });
+        faults.wiped("FILE", || {
+            SigningKey::parse(file.as_bytes(), Some(b"secret"))
+        });
+        faults.wiped("FILE", || key.to_openssh());
+        faults.wiped("FILE", || key.to_jwk());
+        let jwk = key.to_jwk().unwrap();
+        faults.wiped("FILE", || SigningKey::parse(&jwk, None));
     });
 }
 

@@ -8,7 +8,8 @@ use super::pss_parameters;
 use crate::engine::FAULT;
 use crate::parameters::{Curve, RsaPadding};
 use crate::registry::Files;
-use crate::scheme::asn1::{curve_oid, named_curve, unsupported};
+use crate::scheme::asn1::{curve_oid, unsupported};
+use crate::scheme::explicit_curve;
 use crate::{Algorithm, ErrorKind, Kind, Result};
 
 const EC_PUBLIC_KEY: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.2.1");
@@ -40,11 +41,8 @@ pub(super) fn decode(
     kind: Option<Kind>,
 ) -> Result<&'static Algorithm> {
     if identifier.oid == EC_PUBLIC_KEY {
-        let oid = identifier.parameters_oid().map_err(|_| {
-            ErrorKind::Unsupported
-                .with("the EC key does not name its curve; explicit parameters are not supported")
-        })?;
-        return for_curve(Curve::Nist(named_curve(oid)?), kind);
+        let curve = explicit_curve::of_parameters(identifier.parameters.unwrap_or(AnyRef::NULL))?;
+        return for_curve(Curve::Nist(curve), kind);
     }
     if identifier.oid == RSA && identifier.parameters.is_none_or(AnyRef::is_null) {
         return for_rsa(RsaPadding::Pkcs15, kind);
@@ -71,7 +69,8 @@ pub(super) fn decode(
             .filter(|_| ObjectIdentifier::new(&dotted) == Ok(identifier.oid))
             .ok_or_else(|| unsupported(identifier.oid))?
     };
-    if identifier.parameters.is_some() {
+    // Java 11 writes NULL for none.
+    if !identifier.parameters.is_none_or(AnyRef::is_null) {
         return Err(ErrorKind::InvalidKey.with(format!(
             "the {algorithm} key has algorithm parameters, which must be absent"
         )));

@@ -19,8 +19,8 @@ mod role_methods;
 pub(crate) mod spki;
 pub(crate) mod wanted;
 
-use crate::scheme::asn1::{malformed, secret_der};
-use crate::{Error, ErrorKind, SecretBytes};
+use crate::scheme::asn1::{fixed_width, malformed, secret_der};
+use crate::{Error, ErrorKind};
 
 const PUBLIC_FOR_PRIVATE: Error = Error::fixed(
     ErrorKind::WrongKind,
@@ -35,13 +35,3 @@ const NOT_ENCRYPTED: Error = Error::fixed(
     ErrorKind::InvalidInput,
     "a password was given, but the key is not encrypted",
 );
-
-/// A big-endian number at exactly `width` bytes. Some writers drop a leading zero, and some add one.
-fn fixed_width(number: &[u8], width: usize) -> Option<SecretBytes> {
-    match number.len() {
-        0 => None,
-        len if len <= width => Some(SecretBytes::concat(&[&vec![0; width - len], number])),
-        len if len == width + 1 && number[0] == 0 => Some(number[1..].to_vec().into()),
-        _ => None,
-    }
-}

@@ -1,6 +1,6 @@
 //! Unencrypted PKCS#8, and what each algorithm keeps inside it.
 
-use der::asn1::{AnyRef, OctetStringRef};
+use der::asn1::{AnyRef, BitStringRef, OctetStringRef};
 use der::{Decode, Tag, TagNumber, Tagged};
 use pkcs8::PrivateKeyInfoRef;
 use subtle::ConstantTimeEq;
@@ -15,6 +15,10 @@ use crate::{Algorithm, Error, Kind, PrivateKey, Result, SecretBytes};
 const SEED_TAG: Tag = Tag::ContextSpecific {
     constructed: false,
     number: TagNumber(0),
+};
+const WRAPPED_PUBLIC_KEY_TAG: Tag = Tag::ContextSpecific {
+    constructed: true,
+    number: TagNumber(1),
 };
 
 pub(crate) fn pem_label(algorithm: &Algorithm) -> &'static str {
@@ -47,7 +51,10 @@ pub(crate) fn encode(key: &PrivateKey) -> Result<SecretBytes> {
 }
 
 pub(super) fn decode(der: &[u8], kind: Option<Kind>) -> Result<PrivateKey> {
-    let info = PrivateKeyInfoRef::from_der(der).map_err(|_| malformed("private key"))?;
+    let info = PrivateKeyInfoRef::from_der(der).ok();
+    let info = info
+        .or_else(|| wrongly_tagged(der))
+        .ok_or_else(|| malformed("private key"))?;
     let algorithm = identifier::decode(&info.algorithm, kind)?;
     let bytes = info.private_key.as_bytes();
     let key = match algorithm.files {
@@ -71,6 +78,16 @@ pub(super) fn decode(der: &[u8], kind: Option<Kind>) -> Result<PrivateKey> {
     }
 }
 
+/// Older releases of the `ring` crate wrap the public key in its tag, where the tag should replace its own.
+fn wrongly_tagged(der: &[u8]) -> Option<PrivateKeyInfoRef<'_>> {
+    let [version, algorithm, private, public] = Vec::<AnyRef<'_>>::from_der(der).ok()?[..] else {
+        return None;
+    };
+    let mut info = PrivateKeyInfoRef::new(algorithm.decode_as().ok()?, private.decode_as().ok()?);
+    info.public_key = Some(BitStringRef::from_der(public.value()).ok()?);
+    (version.decode_as() == Ok(1u8) && public.tag() == WRAPPED_PUBLIC_KEY_TAG).then_some(info)
+}
+
 pub(super) fn decode_ec(
     der: &[u8],
     curve: Option<NistCurve>,
@@ -84,14 +101,15 @@ pub(super) fn decode_ec(
 }
 
 fn decode_lattice(algorithm: &'static Algorithm, bytes: &[u8]) -> Result<PrivateKey> {
-    // Botan writes the seed with no tag. No tagged form has its length.
-    if Some(bytes.len()) == algorithm.private_key_len() {
-        return PrivateKey::from_raw(algorithm, bytes);
+    // No tagged form has the length of a bare one.
+    if let Some(key) = decode_by_length(algorithm, bytes)? {
+        return Ok(key);
     }
     let choice = AnyRef::from_der(bytes).map_err(|_| malformed("private key"))?;
     match choice.tag() {
         SEED_TAG => PrivateKey::from_raw(algorithm, choice.value()),
-        Tag::OctetString => PrivateKey::from_expanded(algorithm, choice.value()),
+        Tag::OctetString => decode_by_length(algorithm, choice.value())?
+            .map_or_else(|| PrivateKey::from_expanded(algorithm, choice.value()), Ok),
         _ => {
             let both: Vec<&OctetStringRef> =
                 choice.decode_as().map_err(|_| malformed("private key"))?;
@@ -105,4 +123,24 @@ fn decode_lattice(algorithm: &'static Algorithm, bytes: &[u8]) -> Result<Private
             Ok(key)
         }
     }
+}
+
+/// Before the standard, libraries wrote the seed, the expanded key, or that and the public key,
+/// either bare or in an OCTET STRING.
+fn decode_by_length(algorithm: &'static Algorithm, bytes: &[u8]) -> Result<Option<PrivateKey>> {
+    if Some(bytes.len()) == algorithm.private_key_len() {
+        return PrivateKey::from_raw(algorithm, bytes).map(Some);
+    }
+    let expanded_len = algorithm.expanded_private_key_len().ok_or(FAULT)?;
+    let parts = bytes.split_at_checked(expanded_len);
+    let Some((expanded, public)) =
+        parts.filter(|(_, public)| [0, algorithm.public_key_len()].contains(&public.len()))
+    else {
+        return Ok(None);
+    };
+    let key = PrivateKey::from_expanded(algorithm, expanded)?;
+    if !public.is_empty() && public != key.public_key().as_raw() {
+        return Err(Error::INCONSISTENT_KEY);
+    }
+    Ok(Some(key))
 }
