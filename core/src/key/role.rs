@@ -22,11 +22,6 @@ macro_rules! role {
                 PrivateKey::from_raw(Algorithm::find(name)?.require_kind(Kind::$kind)?, raw).map(Self)
             }
 
-            /// See [`PrivateKey::parse`].
-            pub fn parse(data: &[u8], password: Option<&[u8]>) -> Result<Self> {
-                PrivateKey::parse(Kind::$kind, data, password).map(Self)
-            }
-
             /// The matching public key.
             pub fn public_key(&self) -> $public {
                 $public(self.0.public_key())
@@ -36,26 +31,6 @@ macro_rules! role {
             pub fn to_raw(&self) -> Result<SecretBytes> {
                 self.0.to_raw()
             }
-
-            /// See [`PrivateKey::to_der`].
-            pub fn to_der(&self) -> Result<SecretBytes> {
-                self.0.to_der()
-            }
-
-            /// See [`PrivateKey::to_pem`].
-            pub fn to_pem(&self) -> Result<SecretBytes> {
-                self.0.to_pem()
-            }
-
-            /// See [`PrivateKey::to_encrypted_der`].
-            pub fn to_encrypted_der(&self, password: &[u8]) -> Result<Vec<u8>> {
-                self.0.to_encrypted_der(password)
-            }
-
-            /// See [`PrivateKey::to_encrypted_pem`].
-            pub fn to_encrypted_pem(&self, password: &[u8]) -> Result<String> {
-                self.0.to_encrypted_pem(password)
-            }
         }
 
         impl $public {
@@ -64,29 +39,9 @@ macro_rules! role {
                 PublicKey::from_raw(Algorithm::find(name)?.require_kind(Kind::$kind)?, raw).map(Self)
             }
 
-            /// See [`PublicKey::parse`].
-            pub fn parse(data: &[u8]) -> Result<Self> {
-                PublicKey::parse(Kind::$kind, data).map(Self)
-            }
-
             /// See [`PublicKey::as_raw`].
             pub fn as_raw(&self) -> &[u8] {
                 self.0.as_raw()
-            }
-
-            /// See [`PublicKey::to_der`].
-            pub fn to_der(&self) -> Result<Vec<u8>> {
-                self.0.to_der()
-            }
-
-            /// See [`PublicKey::to_pem`].
-            pub fn to_pem(&self) -> Result<String> {
-                self.0.to_pem()
-            }
-
-            /// See [`PublicKey::fingerprint`].
-            pub fn fingerprint(&self) -> Result<[u8; 32]> {
-                self.0.fingerprint()
             }
         }
 

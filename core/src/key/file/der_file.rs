@@ -5,9 +5,7 @@ use der::{Decode, Tag, Tagged};
 
 use super::encryption::{WRONG_PASSWORD, info};
 use super::wanted::Wanted;
-use super::{
-    NOT_ENCRYPTED, PRIVATE_FOR_PUBLIC, PUBLIC_FOR_PRIVATE, malformed, pkcs1, pkcs8, pkcs12, spki,
-};
+use super::{NOT_ENCRYPTED, PRIVATE_FOR_PUBLIC, PUBLIC_FOR_PRIVATE, malformed, pkcs1, pkcs8, spki};
 use crate::{Algorithm, Error, ErrorKind, PrivateKey, PublicKey, Result};
 
 enum Shape<'a> {
@@ -18,12 +16,11 @@ enum Shape<'a> {
     EncryptedPkcs8,
     Sec1,
     RsaPrivate,
-    Pkcs12,
 }
 
 pub(super) fn is_one(data: &[u8]) -> bool {
     // Text that begins with "0" looks like a short SEQUENCE, so ask for its fields as well.
-    Vec::<AnyRef<'_>>::from_der(data).is_ok() || pkcs12::is_one(data)
+    Vec::<AnyRef<'_>>::from_der(data).is_ok()
 }
 
 pub(super) fn read_private(
@@ -40,7 +37,6 @@ pub(super) fn read_private(
             ));
         }
         Shape::EncryptedPkcs8 => return read_decrypted(&info::decrypt(der, password)?, wanted),
-        Shape::Pkcs12 => return read_decrypted(&pkcs12::private_key(der, password)?, wanted),
         _ if password.is_some() => return Err(NOT_ENCRYPTED),
         Shape::Pkcs8 => pkcs8::decode(der, wanted.kind())?,
         Shape::Sec1 => pkcs8::decode_ec(der, None, wanted.kind())?,
@@ -77,11 +73,6 @@ pub(super) fn read_public(der: &[u8], wanted: Wanted) -> Result<PublicKey> {
         Shape::Pkcs8 | Shape::EncryptedPkcs8 | Shape::Sec1 | Shape::RsaPrivate => {
             return Err(PRIVATE_FOR_PUBLIC);
         }
-        Shape::Pkcs12 => {
-            return Err(ErrorKind::WrongKind.with(
-                "this is a PKCS#12 file, which is read as a private key, but a public key is needed here",
-            ));
-        }
     };
     match settle(key.algorithm(), wanted)? {
         algorithm if algorithm == key.algorithm() => Ok(key),
@@ -99,9 +90,6 @@ fn settle(read_as: &'static Algorithm, wanted: Wanted) -> Result<&'static Algori
 
 fn shape(der: &[u8]) -> Result<Shape<'_>> {
     use Tag::{BitString, Integer, ObjectIdentifier, OctetString, Sequence};
-    if pkcs12::is_one(der) {
-        return Ok(Shape::Pkcs12);
-    }
     let fields = Vec::<AnyRef<'_>>::from_der(der).map_err(|_| malformed("key"))?;
     let tags: Vec<Tag> = fields.iter().take(4).map(Tagged::tag).collect();
     match tags[..] {

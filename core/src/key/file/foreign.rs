@@ -27,6 +27,7 @@ const LABELS: &[(&str, ErrorKind, &str)] = &[
     ("CERTIFICATE REQUEST", InvalidKey, REQUEST),
     ("X509 CRL", InvalidKey, "this is a certificate revocation list (X509 CRL), not a key"),
     ("PKCS7", InvalidKey, PKCS7),
+    ("PKCS12", InvalidKey, "this is a PKCS#12 file in base64; decode it first"),
     ("CMS", InvalidKey, PKCS7),
     (" PARAMETERS", InvalidKey, "these are the parameters of a curve or group, without a key"),
     (" KEYRING", InvalidKey, "this is a keyring, not a single key"),

@@ -2,7 +2,7 @@
 
 use super::jwk::read::{Document, Jwk};
 use super::wanted::Wanted;
-use super::{NOT_ENCRYPTED, PUBLIC_FOR_PRIVATE, der_file, foreign, openssh, pem, pem_file};
+use super::{NOT_ENCRYPTED, PUBLIC_FOR_PRIVATE, der_file, foreign, openssh, pem, pem_file, pkcs12};
 use crate::sys::stack;
 use crate::{ErrorKind, PrivateKey, PublicKey, Result};
 
@@ -10,6 +10,7 @@ use crate::{ErrorKind, PrivateKey, PublicKey, Result};
 pub const MAX_KEY_FILE_LEN: usize = 1 << 20;
 
 enum Form<'a> {
+    Pkcs12,
     Der,
     Pem(Vec<pem::Block<'a>>),
     Jwk(Jwk<'a>),
@@ -23,6 +24,7 @@ pub(crate) fn read_private(
     password: Option<&[u8]>,
 ) -> Result<PrivateKey> {
     stack::ensure(|| match form(data)? {
+        Form::Pkcs12 => der_file::read_decrypted(&pkcs12::private_key(data, password)?, wanted),
         Form::Der => der_file::read_private(data, wanted, password),
         Form::Pem(blocks) => pem_file::read_private(&blocks, wanted, password),
         Form::Jwk(jwk) if password.is_some() && jwk.is_private() => Err(NOT_ENCRYPTED),
@@ -32,11 +34,16 @@ pub(crate) fn read_private(
 }
 
 pub(crate) fn read_public(wanted: Wanted, data: &[u8]) -> Result<PublicKey> {
-    stack::ensure(|| match form(data)? {
+    stack::ensure(|| {
+        match form(data)? {
+        Form::Pkcs12 => Err(ErrorKind::WrongKind.with(
+            "this is a PKCS#12 file, which is read as a private key, but a public key is needed here",
+        )),
         Form::Der => der_file::read_public(data, wanted),
         Form::Pem(blocks) => pem_file::read_public(&blocks, wanted),
         Form::Jwk(jwk) => jwk.public_key(wanted),
         Form::OpenSshLine(blob) => openssh::public::decode(&blob, wanted),
+    }
     })
 }
 
@@ -44,6 +51,9 @@ fn form(data: &[u8]) -> Result<Form<'_>> {
     if data.len() > MAX_KEY_FILE_LEN {
         return Err(ErrorKind::LimitExceeded
             .with(format!("a key file is at most {MAX_KEY_FILE_LEN} bytes")));
+    }
+    if pkcs12::is_one(data) {
+        return Ok(Form::Pkcs12);
     }
     if der_file::is_one(data) {
         return Ok(Form::Der);
