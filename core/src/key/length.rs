@@ -6,6 +6,7 @@ use der::asn1::AnyRef;
 use crate::parameters::Curve;
 use crate::registry::Files;
 use crate::scheme::keys::Size;
+use crate::scheme::rsa_key;
 use crate::{Algorithm, ErrorKind, Result};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,6 +40,12 @@ impl Form {
 pub(super) fn require(algorithm: &Algorithm, form: Form, wanted: Size, given: &[u8]) -> Result<()> {
     if wanted.admits(given.len()) {
         return Ok(());
+    }
+    // These say how many bits the key has, or that it is no RSA key at all.
+    match (algorithm.files, form) {
+        (Files::Rsa(_), Form::Public) => _ = rsa_key::PublicParts::decode(given)?,
+        (Files::Rsa(_), _) => _ = rsa_key::PrivateParts::decode(given)?,
+        _ => {}
     }
     let hint = encoding(wanted.max(), given)
         .or_else(|| other_form(algorithm, form, given.len()))

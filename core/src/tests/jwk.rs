@@ -208,3 +208,36 @@ fn each_mistake_is_named_and_no_secret_is_quoted() {
     let x_wing = DecapsulationKey::generate("X-Wing").unwrap();
     assert_refused(x_wing.to_jwk(), Unsupported, "X-Wing keys have no JWK form");
 }
+
+#[test]
+fn rsa_numbers_of_any_size_are_judged_by_their_value() {
+    let modulus = |len| Base64UrlUnpadded::encode_string(&[vec![0], vec![0xFF; len]].concat());
+    let jwk = json!({"kty": "RSA", "n": modulus(256), "e": "AAEAAQ"});
+    let key = PublicKey::parse_any(jwk.to_string().as_bytes()).unwrap();
+    assert!(key.to_jwk().unwrap().contains("\"e\":\"AQAB\""));
+    for (len, words) in [(128, "has 1024 bits"), (2048, "has 16384 bits")] {
+        let result = PublicKey::parse_any(&with(&jwk, "n", json!(modulus(len))));
+        assert_refused(result, Unsupported, words);
+    }
+    let mut private = jwk.clone();
+    for name in ["d", "p", "q"] {
+        private[name] = json!(modulus(128));
+    }
+    for value in ["", "AA", "AQ", "Ag", &modulus(100_000)] {
+        for name in ["n", "e", "d", "p", "q"] {
+            let error =
+                PrivateKey::parse_any(&with(&private, name, json!(value)), None).unwrap_err();
+            assert!(
+                matches!(error.kind(), InvalidKey | Unsupported),
+                "{name}: {error}"
+            );
+        }
+        for name in ["n", "e"] {
+            let error = PublicKey::parse_any(&with(&jwk, name, json!(value))).unwrap_err();
+            assert!(
+                matches!(error.kind(), InvalidKey | Unsupported),
+                "{name}: {error}"
+            );
+        }
+    }
+}

@@ -1,7 +1,5 @@
 //! What RSA keys have in common in every container. Their raw form is PKCS#1.
 
-pub(super) use crate::scheme::rsa_key;
-
 pub(super) const PKCS15: &str = "RSA-PKCS15-SHA256";
 pub(super) const PSS: &str = "RSA-PSS-SHA256";
 

@@ -3,9 +3,9 @@
 use super::object::{Object, bad_member};
 use super::{NAMES, Name};
 use crate::error::quoted;
-use crate::key::file::pkcs1::rsa_key;
 use crate::key::file::wanted::Wanted;
 use crate::key::file::{PRIVATE_FOR_PUBLIC, PUBLIC_FOR_PRIVATE, fixed_width, pem};
+use crate::scheme::rsa_key;
 use crate::{Algorithm, Error, ErrorKind, Kind, PrivateKey, PublicKey, Result, SecretBytes};
 
 /// The keys of a JSON file, still as text: those of a set, or a single one.

@@ -7,8 +7,8 @@ use zeroize::Zeroizing;
 
 use super::{NAMES, Name};
 use crate::engine::{FAULT, hash};
-use crate::key::file::pkcs1::rsa_key;
 use crate::parameters::Sha2;
+use crate::scheme::rsa_key;
 use crate::{Algorithm, ErrorKind, PrivateKey, PublicKey, Result, SecretBytes};
 
 /// Each value is what stands between its quotes.

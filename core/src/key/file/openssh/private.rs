@@ -8,9 +8,9 @@ use crate::engine::password_kdf;
 use crate::engine::ssh_cipher::{self, Cipher};
 use crate::error::quoted;
 use crate::key::file::encryption::{self, PASSWORD_REQUIRED, WRONG_PASSWORD};
-use crate::key::file::pkcs1::rsa_key;
 use crate::key::file::wanted::Wanted;
 use crate::key::file::{NOT_ENCRYPTED, fixed_width};
+use crate::scheme::rsa_key;
 use crate::sys::random::{System, draw};
 use crate::{Error, ErrorKind, PrivateKey, PublicKey, Result, SecretBytes};
 

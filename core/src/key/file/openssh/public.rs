@@ -2,8 +2,8 @@
 
 use super::wire::{self, Reader, damaged};
 use super::{KeyType, Layout};
-use crate::key::file::pkcs1::rsa_key;
 use crate::key::file::wanted::Wanted;
+use crate::scheme::rsa_key;
 use crate::{PublicKey, Result};
 
 pub(crate) fn decode(blob: &[u8], wanted: Wanted) -> Result<PublicKey> {
