@@ -51,6 +51,8 @@ fn allows_ours(parameters: AnyRef<'_>) -> Option<bool> {
     let trailer = field(3).map_or(Ok(1), u32::from_der).ok()?;
     Some(
         [hash.oid, mask.oid, mask_hash.oid] == [SHA256, MGF1, SHA256]
+            && hash.parameters.is_none_or(AnyRef::is_null)
+            && mask_hash.parameters.is_none_or(AnyRef::is_null)
             && shortest_salt <= SALT_LEN
             && trailer == 1
             && fields.next().is_none(),
