@@ -144,7 +144,9 @@ def test_only_a_compatible_signature_replaces_an_earlier_one(new, compatible):
 
 
 def test_the_registry():
-    assert sorted(registry()) == completed(snapshot("registry.txt"))
+    current, recorded = sorted(registry()), completed(snapshot("registry.txt"))
+    assert [line for line in current if line not in recorded] == [], "add these lines"
+    assert current == recorded
 
 
 def test_a_code_point_is_given_once():
