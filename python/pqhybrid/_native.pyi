@@ -368,9 +368,7 @@ class Keyring(_Immutable):
     def to_encrypted_bytes(self, password: Buffer | str) -> bytes:
         """The keyring file under a password, which must not be empty."""
     def to_jwks(self) -> str:
-        """The public keys that may verify, as the JSON text of a JSON Web Key set. Each has a
-        `kid`.
-        """
+        """The public keys that may verify, as a JSON Web Key set in which each has a `kid`."""
     def public(self) -> Keyring:
         """The ring without its private keys. It verifies and seals, and can be pickled."""
     @property
