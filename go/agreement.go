@@ -19,14 +19,25 @@ func NewAgreementKey(name string, raw []byte) (*AgreementKey, error) {
 	return asAgreementKey(newPrivateKey(KindAgreement, name, raw))
 }
 
-// ParseAgreementKey reads an unencrypted key file, as DER or PEM.
+// ParseAgreementKey reads an unencrypted key file, as DER, PEM or a JSON Web Key.
 func ParseAgreementKey(data []byte) (*AgreementKey, error) {
 	return asAgreementKey(parsePrivateKey(KindAgreement, data, nil))
 }
 
-// ParseEncryptedAgreementKey reads encrypted PKCS#8, as DER or PEM.
+// ParseEncryptedAgreementKey reads a key file that has a password.
 func ParseEncryptedAgreementKey(data, password []byte) (*AgreementKey, error) {
 	return asAgreementKey(parsePrivateKey(KindAgreement, data, present(password)))
+}
+
+// ParseAgreementKeyAs is [ParseAgreementKey] for the named algorithm.
+// A file that cannot be of it is [ErrWrongKind].
+func ParseAgreementKeyAs(name string, data []byte) (*AgreementKey, error) {
+	return asAgreementKey(parsePrivateKeyAs(KindAgreement, name, data, nil))
+}
+
+// ParseEncryptedAgreementKeyAs is [ParseAgreementKeyAs] for a file that has a password.
+func ParseEncryptedAgreementKeyAs(name string, data, password []byte) (*AgreementKey, error) {
+	return asAgreementKey(parsePrivateKeyAs(KindAgreement, name, data, present(password)))
 }
 
 // NewAgreementPublicKey reads what [AgreementPublicKey.ExportRaw] returns.
@@ -34,10 +45,16 @@ func NewAgreementPublicKey(name string, raw []byte) (*AgreementPublicKey, error)
 	return asAgreementPublicKey(newPublicKey(KindAgreement, name, raw))
 }
 
-// ParseAgreementPublicKey reads a SubjectPublicKeyInfo, or the key of a certificate, as DER or PEM.
-// The certificate is not verified.
+// ParseAgreementPublicKey reads a SubjectPublicKeyInfo or the key of a certificate as DER or PEM,
+// or a JSON Web Key. The certificate is not verified.
 func ParseAgreementPublicKey(data []byte) (*AgreementPublicKey, error) {
 	return asAgreementPublicKey(parsePublicKey(KindAgreement, data))
+}
+
+// ParseAgreementPublicKeyAs is [ParseAgreementPublicKey] for the named algorithm.
+// A file that cannot be of it is [ErrWrongKind].
+func ParseAgreementPublicKeyAs(name string, data []byte) (*AgreementPublicKey, error) {
+	return asAgreementPublicKey(parsePublicKeyAs(KindAgreement, name, data))
 }
 
 func asAgreementKey(key privateKey, err error) (*AgreementKey, error) {

@@ -42,12 +42,13 @@ type Algorithm struct {
 
 	PostQuantum  bool
 	Hybrid       bool
+	Recommended  bool // what we advise for its job: encryption, signing or TLS key exchange
 	TLSOnly      bool // its secret is safe only inside TLS 1.3, and its keys have no file format
 	TakesContext bool // signing takes a non-empty context
 	CanStream    bool // NewSigner and NewVerifier work
 
-	PublicKeySize    int // raw, in bytes
-	PrivateKeySize   int // raw, in bytes
+	PublicKeySize    int // raw, in bytes; for RSA, whose keys vary, the most
+	PrivateKeySize   int // raw, in bytes; for RSA, whose keys vary, the most
 	MaxSignatureSize int
 	CiphertextSize   int
 	SharedSecretSize int
@@ -94,6 +95,7 @@ var registry = sync.OnceValue(func() []Algorithm {
 			NISTCategory:     int(C.pqh_alg_nist_category(alg)),
 			PostQuantum:      bool(C.pqh_alg_is_post_quantum(alg)),
 			Hybrid:           bool(C.pqh_alg_is_hybrid(alg)),
+			Recommended:      bool(C.pqh_alg_is_recommended(alg)),
 			TLSOnly:          bool(C.pqh_alg_is_tls_only(alg)),
 			TakesContext:     bool(C.pqh_alg_takes_context(alg)),
 			CanStream:        bool(C.pqh_alg_can_stream(alg)),

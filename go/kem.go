@@ -3,7 +3,7 @@ package pqhybrid
 // #include <pqhybrid.h>
 import "C"
 
-// DecapsulationKey is the private key of a key encapsulation mechanism.
+// DecapsulationKey is the private key of a key encapsulation mechanism; see [KindKEM].
 type DecapsulationKey struct{ privateKey }
 
 // EncapsulationKey is the public key of a key encapsulation mechanism.
@@ -19,14 +19,25 @@ func NewDecapsulationKey(name string, raw []byte) (*DecapsulationKey, error) {
 	return asDecapsulationKey(newPrivateKey(KindKEM, name, raw))
 }
 
-// ParseDecapsulationKey reads an unencrypted key file, as DER or PEM.
+// ParseDecapsulationKey reads an unencrypted key file, as DER, PEM or a JSON Web Key.
 func ParseDecapsulationKey(data []byte) (*DecapsulationKey, error) {
 	return asDecapsulationKey(parsePrivateKey(KindKEM, data, nil))
 }
 
-// ParseEncryptedDecapsulationKey reads encrypted PKCS#8, as DER or PEM.
+// ParseEncryptedDecapsulationKey reads a key file that has a password.
 func ParseEncryptedDecapsulationKey(data, password []byte) (*DecapsulationKey, error) {
 	return asDecapsulationKey(parsePrivateKey(KindKEM, data, present(password)))
+}
+
+// ParseDecapsulationKeyAs is [ParseDecapsulationKey] for the named algorithm.
+// A file that cannot be of it is [ErrWrongKind].
+func ParseDecapsulationKeyAs(name string, data []byte) (*DecapsulationKey, error) {
+	return asDecapsulationKey(parsePrivateKeyAs(KindKEM, name, data, nil))
+}
+
+// ParseEncryptedDecapsulationKeyAs is [ParseDecapsulationKeyAs] for a file that has a password.
+func ParseEncryptedDecapsulationKeyAs(name string, data, password []byte) (*DecapsulationKey, error) {
+	return asDecapsulationKey(parsePrivateKeyAs(KindKEM, name, data, present(password)))
 }
 
 // NewEncapsulationKey reads what [EncapsulationKey.ExportRaw] returns.
@@ -34,10 +45,16 @@ func NewEncapsulationKey(name string, raw []byte) (*EncapsulationKey, error) {
 	return asEncapsulationKey(newPublicKey(KindKEM, name, raw))
 }
 
-// ParseEncapsulationKey reads a SubjectPublicKeyInfo, or the key of a certificate, as DER or PEM.
-// The certificate is not verified.
+// ParseEncapsulationKey reads a SubjectPublicKeyInfo or the key of a certificate as DER or PEM,
+// or a JSON Web Key. The certificate is not verified.
 func ParseEncapsulationKey(data []byte) (*EncapsulationKey, error) {
 	return asEncapsulationKey(parsePublicKey(KindKEM, data))
+}
+
+// ParseEncapsulationKeyAs is [ParseEncapsulationKey] for the named algorithm.
+// A file that cannot be of it is [ErrWrongKind].
+func ParseEncapsulationKeyAs(name string, data []byte) (*EncapsulationKey, error) {
+	return asEncapsulationKey(parsePublicKeyAs(KindKEM, name, data))
 }
 
 func asDecapsulationKey(key privateKey, err error) (*DecapsulationKey, error) {

@@ -3,39 +3,11 @@ package pqhybrid
 // #include <pqhybrid.h>
 import "C"
 
-import "slices"
-
 // Keyring holds keys under a [Policy], with one primary for signing and one for sealing. Every
 // change returns a new ring.
 type Keyring struct {
 	h       *handle[*C.pqh_keyring]
 	entries []KeyringEntry
-}
-
-// KeyState is where a key is in its rotation.
-type KeyState string
-
-// KeyStaged is a key that was added, and has not been promoted yet.
-const KeyStaged KeyState = "staged"
-
-// KeyPrimary is the key that signs or seals.
-const KeyPrimary KeyState = "primary"
-
-// KeyFormer is a key that was the primary once.
-const KeyFormer KeyState = "former"
-
-// KeyringEntry describes one key of a ring.
-type KeyringEntry struct {
-	Algorithm     Algorithm
-	Fingerprint   Fingerprint
-	State         KeyState
-	HasPrivateKey bool
-}
-
-var keyStates = map[C.uint32_t]KeyState{
-	C.PQH_KEY_STAGED:  KeyStaged,
-	C.PQH_KEY_PRIMARY: KeyPrimary,
-	C.PQH_KEY_FORMER:  KeyFormer,
 }
 
 func freeKeyring(ring *C.pqh_keyring) { C.pqh_keyring_free(ring) }
@@ -47,15 +19,15 @@ func NewKeyring(policy *Policy) (*Keyring, error) {
 	})
 }
 
-// GenerateKeyring returns a ring with a new primary key for each algorithm that the policy uses.
+// GenerateKeyring returns a ring with a new primary key for each role that the policy uses.
 func GenerateKeyring(policy *Policy) (*Keyring, error) {
 	return makeKeyring(policy.handle(), func(policy *C.pqh_policy, out **C.pqh_keyring, detail detailOut) C.pqh_status {
 		return C.pqh_keyring_generate(policy, out, detail)
 	})
 }
 
-// ParseKeyring reads a keyring file. Keys that the policy refuses still load, so that the ring can
-// be rotated.
+// ParseKeyring reads a keyring file, or a set of JSON Web Keys, whose keys are all staged. Keys that
+// the policy refuses still load, so that the ring can be rotated.
 func ParseKeyring(data []byte, policy *Policy) (*Keyring, error) {
 	return parseKeyring(data, policy, nil)
 }
@@ -95,27 +67,6 @@ func makeKeyring[P comparable](h *handle[P], call func(P, **C.pqh_keyring, detai
 	return r, nil
 }
 
-func keyringKey(ring *C.pqh_keyring, index C.size_t) (publicKey, error) {
-	return asPublicKey(create(freePublicKey, func(out **C.pqh_public_key, _ detailOut) C.pqh_status {
-		return C.pqh_keyring_key_at(ring, index, out)
-	}))
-}
-
-func keyringEntry(ring *C.pqh_keyring, index C.size_t) (KeyringEntry, error) {
-	key, err := keyringKey(ring, index)
-	if err != nil {
-		return KeyringEntry{}, err
-	}
-	defer key.Destroy()
-	fingerprint, err := key.Fingerprint()
-	return KeyringEntry{
-		Algorithm:     key.alg,
-		Fingerprint:   fingerprint,
-		State:         keyStates[C.pqh_keyring_key_state(ring, index)],
-		HasPrivateKey: bool(C.pqh_keyring_has_private_key(ring, index)),
-	}, err
-}
-
 // combine makes a call on r and one more object, whose result is a ring.
 func combine[P comparable](
 	r *Keyring, h *handle[P], call func(*C.pqh_keyring, P, **C.pqh_keyring, detailOut) C.pqh_status,
@@ -147,6 +98,38 @@ func (r *Keyring) ExportEncrypted(password []byte) ([]byte, error) {
 	return data, err
 }
 
+// ExportJWKS returns the public keys that the policy lets verify, as a set of JSON Web Keys. Each
+// has a "kid": the one that it came with, or else its thumbprint (RFC 7638). It is [ErrUnsupported]
+// if one of them has no such form.
+func (r *Keyring) ExportJWKS() ([]byte, error) {
+	var out *C.pqh_bytes
+	err := r.h.use(func(ring *C.pqh_keyring) error {
+		return detailed(func(detail detailOut) C.pqh_status { return C.pqh_keyring_export_jwks(ring, &out, detail) })
+	})
+	if err != nil {
+		return nil, err
+	}
+	return takeBytes(out), nil
+}
+
+// Format returns the format of the ring's file: 1 or 2, or 0 once it is destroyed. A new ring has
+// format 2, which release 0.1 cannot read. A ring that was read in format 1 keeps it until
+// [Keyring.Upgrade], or until a change that format 1 cannot hold, such as a label.
+func (r *Keyring) Format() (format int) {
+	_ = r.h.use(func(ring *C.pqh_keyring) error {
+		format = int(C.pqh_keyring_format(ring))
+		return nil
+	})
+	return format
+}
+
+// Upgrade returns the same ring in format 2.
+func (r *Keyring) Upgrade() (*Keyring, error) {
+	return makeKeyring(r.h, func(ring *C.pqh_keyring, out **C.pqh_keyring, _ detailOut) C.pqh_status {
+		return C.pqh_keyring_upgrade(ring, out)
+	})
+}
+
 // Public returns the ring without its private keys. It verifies and seals.
 func (r *Keyring) Public() (*Keyring, error) {
 	return makeKeyring(r.h, func(ring *C.pqh_keyring, out **C.pqh_keyring, _ detailOut) C.pqh_status {
@@ -161,51 +144,8 @@ func (r *Keyring) WithPolicy(policy *Policy) (*Keyring, error) {
 	})
 }
 
-// Keys lists the ring's keys, oldest first.
-func (r *Keyring) Keys() []KeyringEntry { return slices.Clone(r.entries) }
-
-// Primary returns the key that signs, for [KindSignature], or that seals, for [KindKEM], if any.
-func (r *Keyring) Primary(kind Kind) (entry KeyringEntry, ok bool) {
-	for i := range r.entries {
-		if entry := &r.entries[i]; entry.State == KeyPrimary && entry.Algorithm.Kind == kind {
-			return *entry, true
-		}
-	}
-	return KeyringEntry{}, false
-}
-
-// index returns -1 if the ring has no such key.
-func (r *Keyring) index(fingerprint Fingerprint) int {
-	for i := range r.entries {
-		if r.entries[i].Fingerprint == fingerprint {
-			return i
-		}
-	}
-	return -1
-}
-
-// PublicKey returns one of the ring's keys, as a [*VerifyingKey] or an [*EncapsulationKey]. The
-// policy does not apply to what you do with it.
-func (r *Keyring) PublicKey(fingerprint Fingerprint) (PublicKey, error) {
-	index := r.index(fingerprint)
-	if index < 0 {
-		return nil, errorf(ErrKeyNotFound, "the keyring has no key %s", fingerprint)
-	}
-	var key publicKey
-	err := r.h.use(func(ring *C.pqh_keyring) (err error) {
-		key, err = keyringKey(ring, C.size_t(index))
-		return err
-	})
-	switch {
-	case err != nil:
-		return nil, err
-	case key.alg.Kind == KindSignature:
-		return &VerifyingKey{key}, nil
-	}
-	return &EncapsulationKey{key}, nil
-}
-
 // Add returns the ring with key staged at its end. The policy must use or accept its algorithm.
+// If the ring holds the key's public half alone, that entry gains the private half in its place.
 func (r *Keyring) Add(key PrivateKey) (*Keyring, error) {
 	if isNil(key) {
 		return nil, ErrDestroyed
@@ -222,6 +162,18 @@ func (r *Keyring) AddPublic(key PublicKey) (*Keyring, error) {
 	}
 	return combine(r, key.publicHandle(), func(ring *C.pqh_keyring, key *C.pqh_public_key, out **C.pqh_keyring, detail detailOut) C.pqh_status {
 		return C.pqh_keyring_add_public(ring, key, out, detail)
+	})
+}
+
+// WithLabel returns the ring with a note for people on that key: up to 255 bytes of UTF-8, with no
+// control characters. An empty label removes the note. Labels are in the ring's public form too.
+func (r *Keyring) WithLabel(fingerprint Fingerprint, label string) (*Keyring, error) {
+	text, err := cString(label, ErrInvalidInput)
+	if err != nil {
+		return nil, err
+	}
+	return makeKeyring(r.h, func(ring *C.pqh_keyring, out **C.pqh_keyring, detail detailOut) C.pqh_status {
+		return C.pqh_keyring_with_label(ring, ptr(fingerprint[:]), size(fingerprint[:]), text, out, detail)
 	})
 }
 
@@ -244,6 +196,14 @@ func (r *Keyring) Retire(fingerprint Fingerprint) (*Keyring, error) {
 func (r *Keyring) Rotate() (*Keyring, error) {
 	return makeKeyring(r.h, func(ring *C.pqh_keyring, out **C.pqh_keyring, detail detailOut) C.pqh_status {
 		return C.pqh_keyring_rotate(ring, out, detail)
+	})
+}
+
+// RotateRole is [Keyring.Rotate] only for signing, with [KindSignature], or only for sealing, with
+// [KindKEM].
+func (r *Keyring) RotateRole(kind Kind) (*Keyring, error) {
+	return makeKeyring(r.h, func(ring *C.pqh_keyring, out **C.pqh_keyring, detail detailOut) C.pqh_status {
+		return C.pqh_keyring_rotate_role(ring, kind.code(), out, detail)
 	})
 }
 

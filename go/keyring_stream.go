@@ -23,6 +23,14 @@ func (r *Keyring) NewVerifier(opts *SignerOptions) (*KeyringVerifier, error) {
 	})
 }
 
+// NewVerifierBy starts [Keyring.VerifyBy] on a message that arrives in pieces. opts may be nil.
+func (r *Keyring) NewVerifierBy(fingerprint Fingerprint, opts *SignerOptions) (*KeyringVerifier, error) {
+	context := opts.context()
+	return r.newVerifier(func(ring *C.pqh_keyring, out **C.pqh_keyring_verifier, detail detailOut) C.pqh_status {
+		return C.pqh_keyring_verifier_new_by(ring, ptr(fingerprint[:]), size(fingerprint[:]), ptr(context), size(context), out, detail)
+	})
+}
+
 func (r *Keyring) newVerifier(call func(*C.pqh_keyring, **C.pqh_keyring_verifier, detailOut) C.pqh_status) (*KeyringVerifier, error) {
 	h, err := derive(r.h, freeKeyringVerifier, call)
 	if err != nil {

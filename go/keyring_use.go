@@ -14,13 +14,27 @@ func (r *Keyring) Sign(message []byte, opts *SignerOptions) ([]byte, error) {
 
 // Verify returns the key that made the signature, if the policy allows that key. opts may be nil.
 func (r *Keyring) Verify(message, signature []byte, opts *SignerOptions) (KeyringEntry, error) {
-	var index C.size_t
 	context := opts.context()
+	return r.verify(func(ring *C.pqh_keyring, index *C.size_t, detail detailOut) C.pqh_status {
+		return C.pqh_keyring_verify(ring, ptr(message), size(message),
+			ptr(context), size(context), ptr(signature), size(signature), index, detail)
+	})
+}
+
+// VerifyBy is [Keyring.Verify], but tries only the key with that fingerprint, which may have come
+// with the message. It is [ErrKeyNotFound] if no signing key of the ring has it.
+func (r *Keyring) VerifyBy(fingerprint Fingerprint, message, signature []byte, opts *SignerOptions) (KeyringEntry, error) {
+	context := opts.context()
+	return r.verify(func(ring *C.pqh_keyring, index *C.size_t, detail detailOut) C.pqh_status {
+		return C.pqh_keyring_verify_by(ring, ptr(fingerprint[:]), size(fingerprint[:]), ptr(message), size(message),
+			ptr(context), size(context), ptr(signature), size(signature), index, detail)
+	})
+}
+
+func (r *Keyring) verify(call func(*C.pqh_keyring, *C.size_t, detailOut) C.pqh_status) (KeyringEntry, error) {
+	var index C.size_t
 	err := r.h.use(func(ring *C.pqh_keyring) error {
-		return detailed(func(detail detailOut) C.pqh_status {
-			return C.pqh_keyring_verify(ring, ptr(message), size(message),
-				ptr(context), size(context), ptr(signature), size(signature), &index, detail)
-		})
+		return detailed(func(detail detailOut) C.pqh_status { return call(ring, &index, detail) })
 	})
 	if err != nil {
 		return KeyringEntry{}, err

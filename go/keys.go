@@ -15,6 +15,7 @@ type PrivateKey interface {
 	ExportRaw() ([]byte, error)
 	ExportDER() ([]byte, error)
 	ExportPEM() ([]byte, error)
+	ExportJWK() ([]byte, error)
 	ExportEncryptedDER(password []byte) ([]byte, error)
 	ExportEncryptedPEM(password []byte) ([]byte, error)
 	Destroy()
@@ -27,6 +28,7 @@ type PublicKey interface {
 	ExportRaw() ([]byte, error)
 	ExportDER() ([]byte, error)
 	ExportPEM() ([]byte, error)
+	ExportJWK() ([]byte, error)
 	Fingerprint() (Fingerprint, error)
 	Equal(crypto.PublicKey) bool
 	Destroy()
@@ -75,6 +77,16 @@ func parsePrivateKey(kind Kind, data, password []byte) (privateKey, error) {
 	}))
 }
 
+func parsePrivateKeyAs(kind Kind, name string, data, password []byte) (privateKey, error) {
+	alg, err := findOfKind(kind, name)
+	if err != nil {
+		return privateKey{}, err
+	}
+	return asPrivateKey(create(freePrivateKey, func(out **C.pqh_private_key, detail detailOut) C.pqh_status {
+		return C.pqh_private_key_parse_as(alg.ptr, ptr(data), size(data), ptr(password), size(password), out, detail)
+	}))
+}
+
 // asPrivateKey wraps a new handle whose algorithm C chose.
 func asPrivateKey(h *handle[*C.pqh_private_key], err error) (privateKey, error) {
 	if err != nil {
@@ -104,14 +116,17 @@ func (k *privateKey) ExportDER() ([]byte, error) { return k.export(C.PQH_FORMAT_
 // ExportPEM returns unencrypted PKCS#8 as text.
 func (k *privateKey) ExportPEM() ([]byte, error) { return k.export(C.PQH_FORMAT_PEM, "PEM") }
 
+// ExportJWK returns an unencrypted JSON Web Key. An algorithm that has none is [ErrUnsupported].
+func (k *privateKey) ExportJWK() ([]byte, error) { return k.export(C.PQH_FORMAT_JWK, "a JSON Web Key") }
+
 // ExportEncryptedDER returns PKCS#8 under a password, which must not be empty.
 func (k *privateKey) ExportEncryptedDER(password []byte) ([]byte, error) {
-	return k.exportEncrypted(C.PQH_FORMAT_DER, password)
+	return k.exportEncrypted(C.PQH_FORMAT_DER, "DER", password)
 }
 
 // ExportEncryptedPEM returns PKCS#8 under a password, which must not be empty, as text.
 func (k *privateKey) ExportEncryptedPEM(password []byte) ([]byte, error) {
-	return k.exportEncrypted(C.PQH_FORMAT_PEM, password)
+	return k.exportEncrypted(C.PQH_FORMAT_PEM, "PEM", password)
 }
 
 // Destroy waits for the calls in progress and frees the key. Later calls return [ErrDestroyed].
@@ -130,14 +145,14 @@ func (k *privateKey) export(format C.uint32_t, formatName string) ([]byte, error
 	return data, nil
 }
 
-func (k *privateKey) exportEncrypted(format C.uint32_t, password []byte) ([]byte, error) {
+func (k *privateKey) exportEncrypted(format C.uint32_t, formatName string, password []byte) ([]byte, error) {
 	data, err := export(k.h, func(key *C.pqh_private_key, out **C.pqh_bytes) C.pqh_status {
 		return C.pqh_private_key_export_encrypted(key, format, ptr(password), size(password), out)
 	})
 	if err != nil && len(password) == 0 {
-		return nil, explain(err, "exporting this %s under an empty password", k)
+		return nil, explain(err, "exporting this %s as %s under an empty password", k, formatName)
 	}
-	return data, explain(err, "exporting this %s under a password", k)
+	return data, explain(err, "exporting this %s as %s under a password", k, formatName)
 }
 
 // public returns a destroyed key if k is destroyed, so that the error shows at its first use.
@@ -178,6 +193,16 @@ func parsePublicKey(kind Kind, data []byte) (publicKey, error) {
 	}))
 }
 
+func parsePublicKeyAs(kind Kind, name string, data []byte) (publicKey, error) {
+	alg, err := findOfKind(kind, name)
+	if err != nil {
+		return publicKey{}, err
+	}
+	return asPublicKey(create(freePublicKey, func(out **C.pqh_public_key, detail detailOut) C.pqh_status {
+		return C.pqh_public_key_parse_as(alg.ptr, ptr(data), size(data), out, detail)
+	}))
+}
+
 // asPublicKey wraps a new handle whose algorithm C chose.
 func asPublicKey(h *handle[*C.pqh_public_key], err error) (publicKey, error) {
 	if err != nil {
@@ -206,6 +231,9 @@ func (k *publicKey) ExportDER() ([]byte, error) { return k.export(C.PQH_FORMAT_D
 
 // ExportPEM returns a SubjectPublicKeyInfo as text.
 func (k *publicKey) ExportPEM() ([]byte, error) { return k.export(C.PQH_FORMAT_PEM, "PEM") }
+
+// ExportJWK returns a JSON Web Key. An algorithm that has none is [ErrUnsupported].
+func (k *publicKey) ExportJWK() ([]byte, error) { return k.export(C.PQH_FORMAT_JWK, "a JSON Web Key") }
 
 // Fingerprint returns the key's fingerprint. A TLS-only key has none: that is [ErrUnsupported].
 func (k *publicKey) Fingerprint() (Fingerprint, error) {

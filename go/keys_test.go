@@ -13,7 +13,7 @@ import (
 
 func TestRegistry(t *testing.T) {
 	alg := must(pqhybrid.FindAlgorithm("mlkem768-x25519"))
-	if alg != must(pqhybrid.FindAlgorithm("X-Wing")) || alg.Kind != pqhybrid.KindKEM || !alg.Hybrid ||
+	if alg != must(pqhybrid.FindAlgorithm("X-Wing")) || alg.Kind != pqhybrid.KindKEM || !alg.Hybrid || !alg.Recommended ||
 		alg.HPKEID != 0x647a || alg.PublicKeySize != 1216 || alg.MaxSignatureSize != 0 {
 		t.Errorf("X-Wing is described as %#v", alg)
 	}

@@ -22,24 +22,79 @@ const PermissionUse Permission = "use"
 
 func freePolicy(policy *C.pqh_policy) { C.pqh_policy_free(policy) }
 
+// PolicyOptions is a policy as values. An algorithm's kind decides whether it is for signing or
+// for sealing.
+type PolicyOptions struct {
+	Use                []string // a primary key may have any of these; new keys get the first of their kind
+	Accept             []string // keys of these only verify or decrypt
+	RequirePostQuantum bool     // a classical algorithm in either list is then an error
+}
+
+// NewPolicy makes a policy without a file.
+func NewPolicy(opts PolicyOptions) (*Policy, error) {
+	used, err := findAll(opts.Use)
+	if err != nil {
+		return nil, err
+	}
+	accepted, err := findAll(opts.Accept)
+	if err != nil {
+		return nil, err
+	}
+	return makePolicy(func(out **C.pqh_policy, detail detailOut) C.pqh_status {
+		return C.pqh_policy_new(unsafe.SliceData(used), C.size_t(len(used)),
+			unsafe.SliceData(accepted), C.size_t(len(accepted)), C.bool(opts.RequirePostQuantum), out, detail)
+	})
+}
+
+func findAll(names []string) ([]*C.pqh_alg, error) {
+	found := make([]*C.pqh_alg, len(names))
+	for i, name := range names {
+		alg, err := FindAlgorithm(name)
+		if err != nil {
+			return nil, err
+		}
+		found[i] = alg.ptr
+	}
+	return found, nil
+}
+
 // ParsePolicy reads a policy from TOML. An error names the line.
 func ParsePolicy(toml []byte) (*Policy, error) {
-	h, err := create(freePolicy, func(out **C.pqh_policy, detail detailOut) C.pqh_status {
+	return makePolicy(func(out **C.pqh_policy, detail detailOut) C.pqh_status {
 		return C.pqh_policy_parse((*C.char)(unsafe.Pointer(ptr(toml))), size(toml), out, detail)
 	})
+}
+
+func makePolicy(call func(**C.pqh_policy, detailOut) C.pqh_status) (*Policy, error) {
+	h, err := create(freePolicy, call)
 	if err != nil {
 		return nil, err
 	}
 	return &Policy{h}, nil
 }
 
-// Algorithm returns the algorithm that the policy uses for [KindSignature] or [KindKEM], if any.
+// Algorithm returns the algorithm that new keys get, for [KindSignature] or [KindKEM], if any.
 func (p *Policy) Algorithm(kind Kind) (alg Algorithm, ok bool) {
 	err := p.use(func(policy *C.pqh_policy) error {
 		alg = describe(C.pqh_policy_alg(policy, kind.code()))
 		return nil
 	})
 	return alg, err == nil && alg.ptr != nil
+}
+
+// Used returns the policy's use list for [KindSignature] or [KindKEM]. A primary key may have any of
+// these algorithms. The first is [Policy.Algorithm].
+func (p *Policy) Used(kind Kind) (used []Algorithm) {
+	_ = p.use(func(policy *C.pqh_policy) error {
+		for {
+			alg := C.pqh_policy_used_at(policy, kind.code(), C.size_t(len(used)))
+			if alg == nil {
+				return nil
+			}
+			used = append(used, describe(alg))
+		}
+	})
+	return used
 }
 
 // Permission returns what the policy lets keys of alg do. The zero Policy refuses everything.

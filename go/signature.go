@@ -5,9 +5,6 @@ import "C"
 
 import (
 	"crypto"
-	"crypto/ed25519"
-	"crypto/x509"
-	"io"
 	"sync"
 )
 
@@ -48,14 +45,27 @@ func NewSigningKey(name string, raw []byte) (*SigningKey, error) {
 	return asSigningKey(newPrivateKey(KindSignature, name, raw))
 }
 
-// ParseSigningKey reads an unencrypted key file, as DER or PEM.
+// ParseSigningKey reads an unencrypted key file: PKCS#8, SEC1 or PKCS#1 as DER or PEM, an OpenSSH
+// key, or a JSON Web Key.
 func ParseSigningKey(data []byte) (*SigningKey, error) {
 	return asSigningKey(parsePrivateKey(KindSignature, data, nil))
 }
 
-// ParseEncryptedSigningKey reads encrypted PKCS#8, as DER or PEM.
+// ParseEncryptedSigningKey reads a key file that has a password, or the key in a PKCS#12 file.
 func ParseEncryptedSigningKey(data, password []byte) (*SigningKey, error) {
 	return asSigningKey(parsePrivateKey(KindSignature, data, present(password)))
+}
+
+// ParseSigningKeyAs is [ParseSigningKey] for the named algorithm.
+// A file that cannot be of it is [ErrWrongKind].
+// This is how to read a plain RSA file as "RSA-PSS-SHA256"; otherwise it is "RSA-PKCS15-SHA256".
+func ParseSigningKeyAs(name string, data []byte) (*SigningKey, error) {
+	return asSigningKey(parsePrivateKeyAs(KindSignature, name, data, nil))
+}
+
+// ParseEncryptedSigningKeyAs is [ParseSigningKeyAs] for a file that has a password.
+func ParseEncryptedSigningKeyAs(name string, data, password []byte) (*SigningKey, error) {
+	return asSigningKey(parsePrivateKeyAs(KindSignature, name, data, present(password)))
 }
 
 // NewVerifyingKey reads what [VerifyingKey.ExportRaw] returns.
@@ -63,10 +73,16 @@ func NewVerifyingKey(name string, raw []byte) (*VerifyingKey, error) {
 	return asVerifyingKey(newPublicKey(KindSignature, name, raw))
 }
 
-// ParseVerifyingKey reads a SubjectPublicKeyInfo, or the key of a certificate, as DER or PEM.
-// The certificate is not verified.
+// ParseVerifyingKey reads a SubjectPublicKeyInfo, PKCS#1 or the key of a certificate as DER or PEM,
+// an OpenSSH line, or a JSON Web Key. The certificate is not verified.
 func ParseVerifyingKey(data []byte) (*VerifyingKey, error) {
 	return asVerifyingKey(parsePublicKey(KindSignature, data))
+}
+
+// ParseVerifyingKeyAs is [ParseVerifyingKey] for the named algorithm.
+// A file that cannot be of it is [ErrWrongKind].
+func ParseVerifyingKeyAs(name string, data []byte) (*VerifyingKey, error) {
+	return asVerifyingKey(parsePublicKeyAs(KindSignature, name, data))
 }
 
 func asSigningKey(key privateKey, err error) (*SigningKey, error) {
@@ -86,84 +102,21 @@ func asVerifyingKey(key publicKey, err error) (*VerifyingKey, error) {
 // PublicKey returns the public half, as a new value that outlives k.
 func (k *SigningKey) PublicKey() *VerifyingKey { return &VerifyingKey{k.public()} }
 
-// Public returns the standard library's type for the public key where [x509] has one, such as
-// *ecdsa.PublicKey or [ed25519.PublicKey], since x509 and tls refuse other types. Otherwise it
-// returns a [*VerifyingKey]. [SigningKey.PublicKey] always has the same type.
-func (k *SigningKey) Public() crypto.PublicKey {
-	k.standardOnce.Do(func() {
-		key := k.PublicKey()
-		defer key.Destroy()
-		if der, err := key.ExportDER(); err == nil {
-			if standard, err := x509.ParsePKIXPublicKey(der); err == nil {
-				k.standard = standard
-			}
-		}
-	})
-	if k.standard != nil {
-		return k.standard
-	}
-	return k.PublicKey()
+// ExportOpenSSH returns an unencrypted private key file for OpenSSH. An algorithm that OpenSSH lacks
+// is [ErrUnsupported].
+func (k *SigningKey) ExportOpenSSH() ([]byte, error) {
+	return k.export(C.PQH_FORMAT_OPENSSH, "an OpenSSH key")
 }
 
-// Sign signs message. The reader is not used and may be nil: the library draws its own randomness.
-//
-// opts is nil, a [*SignerOptions], an [*ed25519.Options] or a [crypto.Hash]. If it names a hash,
-// message is a digest made with that hash, which only ECDSA takes. Otherwise message is the whole
-// message, for every algorithm; crypto/ecdsa differs, and takes a digest when opts is nil.
-func (k *SigningKey) Sign(_ io.Reader, message []byte, opts crypto.SignerOpts) ([]byte, error) {
-	hash, context, err := readSignerOpts(opts)
-	switch {
-	case err != nil:
-		return nil, err
-	case hash == 0:
-		return k.sign(message, context)
-	case len(message) != hash.Size():
-		return nil, errorf(ErrInvalidInput, "a %s digest has %d bytes, not %d", hash, hash.Size(), len(message))
-	}
-	return k.signDigest(message)
+// ExportEncryptedOpenSSH is [SigningKey.ExportOpenSSH] under a password, which must not be empty.
+func (k *SigningKey) ExportEncryptedOpenSSH(password []byte) ([]byte, error) {
+	return k.exportEncrypted(C.PQH_FORMAT_OPENSSH, "an OpenSSH key", password)
 }
 
-// SignMessage is [SigningKey.Sign] for a message that is never a digest: if opts names a hash, it
-// is applied first.
-func (k *SigningKey) SignMessage(_ io.Reader, message []byte, opts crypto.SignerOpts) ([]byte, error) {
-	hash, context, err := readSignerOpts(opts)
-	switch {
-	case err != nil:
-		return nil, err
-	case hash == 0:
-		return k.sign(message, context)
-	}
-	digest := hash.New()
-	digest.Write(message)
-	return k.signDigest(digest.Sum(nil))
-}
-
-// readSignerOpts refuses a type that it does not know, which might hold a context or a padding.
-func readSignerOpts(opts crypto.SignerOpts) (hash crypto.Hash, context []byte, err error) {
-	switch opts := opts.(type) {
-	case nil:
-	case *SignerOptions:
-		context = opts.context()
-	case crypto.Hash:
-		hash = opts
-	case *ed25519.Options:
-		if opts != nil {
-			hash, context = opts.Hash, []byte(opts.Context)
-		}
-	default:
-		text, ok := mldsaContext(opts)
-		if !ok {
-			return 0, nil, errorf(ErrUnsupported, "signer options of type %T are not supported", opts)
-		}
-		context = []byte(text)
-	}
-	if hash != 0 && !hash.Available() {
-		return 0, nil, errorf(ErrUnsupported, "%s is not a hash that is linked into the program", hash)
-	}
-	if hash != 0 && len(context) != 0 {
-		return 0, nil, errorf(ErrUnsupported, "a digest cannot be signed with a context")
-	}
-	return hash, context, nil
+// ExportOpenSSH returns the key's line for authorized_keys, with its line break. An algorithm that
+// OpenSSH lacks is [ErrUnsupported].
+func (k *VerifyingKey) ExportOpenSSH() ([]byte, error) {
+	return k.export(C.PQH_FORMAT_OPENSSH, "an OpenSSH key")
 }
 
 func (k *SigningKey) sign(message, context []byte) ([]byte, error) {
@@ -204,8 +157,9 @@ func (k *VerifyingKey) Verify(message, signature []byte, opts *SignerOptions) er
 	return nil
 }
 
-// VerifyDigest verifies an ECDSA signature on a digest of 32, 48 or 64 bytes, from any hash.
-// Compute the digest yourself: anyone can make a signature that is valid for some digest.
+// VerifyDigest verifies a signature on a digest. ECDSA takes 32, 48 or 64 bytes from any hash, and
+// RSA takes SHA-256. Compute the digest yourself: anyone can make an ECDSA signature that is valid
+// for some digest.
 func (k *VerifyingKey) VerifyDigest(digest, signature []byte) error {
 	err := k.h.use(func(key *C.pqh_public_key) error {
 		return check(C.pqh_verify_digest(key, ptr(digest), size(digest), ptr(signature), size(signature)))

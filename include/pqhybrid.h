@@ -49,7 +49,8 @@
 #endif
 
 /**
- * Key encapsulation: pqh_encapsulate and pqh_decapsulate.
+ * A key encapsulation mechanism (KEM), with which a sender makes a secret that only the owner of a
+ * key can recover: pqh_encapsulate and pqh_decapsulate.
  */
 #define PQH_KIND_KEM 1
 
@@ -79,7 +80,8 @@
 #define PQH_ALG_LEGACY 3
 
 /**
- * The algorithm's own bytes. For most private keys that is the seed or the scalar.
+ * The algorithm's own bytes. For most private keys that is the seed or the scalar, and for
+ * RSA it is PKCS#1 in DER.
  */
 #define PQH_FORMAT_RAW 1
 
@@ -92,6 +94,16 @@
  * The same as text.
  */
 #define PQH_FORMAT_PEM 3
+
+/**
+ * A JSON Web Key, on one line. Not every algorithm has one.
+ */
+#define PQH_FORMAT_JWK 4
+
+/**
+ * OpenSSH's private key file, or the line of its `.pub` file. Only some signing keys have one.
+ */
+#define PQH_FORMAT_OPENSSH 5
 
 /**
  * Keys of this algorithm do nothing.
@@ -404,6 +416,11 @@ bool pqh_alg_is_post_quantum(const pqh_alg *alg);
 bool pqh_alg_is_hybrid(const pqh_alg *alg);
 
 /**
+ * Whether it is what we advise for its job: encryption, signing or TLS key exchange.
+ */
+bool pqh_alg_is_recommended(const pqh_alg *alg);
+
+/**
  * Whether its secret is safe only inside a TLS 1.3 handshake. Such keys have no file format.
  */
 bool pqh_alg_is_tls_only(const pqh_alg *alg);
@@ -419,12 +436,12 @@ bool pqh_alg_takes_context(const pqh_alg *alg);
 bool pqh_alg_can_stream(const pqh_alg *alg);
 
 /**
- * The length of a raw public key.
+ * The length of a raw public key. For RSA, whose keys vary, it is the most.
  */
 size_t pqh_alg_public_key_len(const pqh_alg *alg);
 
 /**
- * The length of a raw private key, or 0 if there is no raw form.
+ * The length of a raw private key, or 0 if there is no raw form. For RSA it is the most.
  */
 size_t pqh_alg_private_key_len(const pqh_alg *alg);
 
@@ -459,8 +476,9 @@ pqh_status pqh_private_key_from_raw(const pqh_alg *alg,
                                     pqh_bytes **detail);
 
 /**
- * Reads PKCS#8 or SEC1, as DER or PEM. `kind` is the PQH_KIND_ that you need: a key of another
- * kind is refused, and a P-256 file does not say whether it is for ECDSA or ECDH.
+ * Reads a key file: PKCS#8, SEC1 or PKCS#1 as DER or PEM, an OpenSSH key, a JSON Web Key, or the
+ * key in a PKCS#12 file. `kind` is the PQH_KIND_ that you need: a key of another kind is refused,
+ * and a P-256 file does not say whether it is for ECDSA or ECDH.
  * `password` is NULL for none; any other pointer with length 0 is the empty password. A password
  * for a file that is not encrypted is refused.
  */
@@ -474,6 +492,19 @@ pqh_status pqh_private_key_parse(uint32_t kind,
                                  pqh_bytes **detail);
 
 /**
+ * As pqh_private_key_parse, for one algorithm: a file that cannot be of it is PQH_ERR_WRONG_KIND.
+ * This is how to read a plain RSA file as RSA-PSS-SHA256; otherwise it is RSA-PKCS15-SHA256.
+ */
+PQH_MUST_USE
+pqh_status pqh_private_key_parse_as(const pqh_alg *alg,
+                                    const uint8_t *data,
+                                    size_t data_len,
+                                    const uint8_t *password,
+                                    size_t password_len,
+                                    pqh_private_key **out,
+                                    pqh_bytes **detail);
+
+/**
  * Writes the key, unencrypted, in a PQH_FORMAT_. PQH_ERR_UNSUPPORTED means that the key has no
  * such form: a TLS-only key has none, and a key that came without its seed has no raw one.
  */
@@ -483,7 +514,8 @@ pqh_status pqh_private_key_export(const pqh_private_key *key,
                                   pqh_bytes **out);
 
 /**
- * Writes encrypted PKCS#8 in PQH_FORMAT_DER or PQH_FORMAT_PEM. An empty password is refused.
+ * Writes the key under a password, in PQH_FORMAT_DER, PQH_FORMAT_PEM or PQH_FORMAT_OPENSSH. An
+ * empty password is refused.
  */
 PQH_MUST_USE
 pqh_status pqh_private_key_export_encrypted(const pqh_private_key *key,
@@ -518,8 +550,8 @@ pqh_status pqh_public_key_from_raw(const pqh_alg *alg,
                                    pqh_bytes **detail);
 
 /**
- * Reads a SubjectPublicKeyInfo, or the key of a certificate, as DER or PEM. The certificate is
- * not verified. `kind` is as for pqh_private_key_parse.
+ * Reads a SubjectPublicKeyInfo, PKCS#1 or the key of a certificate as DER or PEM, an OpenSSH line,
+ * or a JSON Web Key. The certificate is not verified. `kind` is as for pqh_private_key_parse.
  */
 PQH_MUST_USE
 pqh_status pqh_public_key_parse(uint32_t kind,
@@ -529,7 +561,18 @@ pqh_status pqh_public_key_parse(uint32_t kind,
                                 pqh_bytes **detail);
 
 /**
- * Writes the key in a PQH_FORMAT_. A TLS-only key has only the raw form.
+ * As pqh_public_key_parse, for one algorithm. See pqh_private_key_parse_as.
+ */
+PQH_MUST_USE
+pqh_status pqh_public_key_parse_as(const pqh_alg *alg,
+                                   const uint8_t *data,
+                                   size_t data_len,
+                                   pqh_public_key **out,
+                                   pqh_bytes **detail);
+
+/**
+ * Writes the key in a PQH_FORMAT_. PQH_ERR_UNSUPPORTED means that the key has no such form: a
+ * TLS-only key has only the raw one.
  */
 PQH_MUST_USE
 pqh_status pqh_public_key_export(const pqh_public_key *key,
@@ -594,7 +637,7 @@ pqh_status pqh_agree(const pqh_private_key *key,
 /**
  * Signs `msg` under the context `ctx`, of at most 255 bytes. A non-empty context is an error
  * unless pqh_alg_takes_context; it is never dropped. `sig_cap` must be at least
- * pqh_alg_max_signature_len, though a signature with ECDSA in it can be shorter.
+ * pqh_alg_max_signature_len, though a signature with ECDSA or RSA in it can be shorter.
  */
 PQH_MUST_USE
 pqh_status pqh_sign(const pqh_private_key *key,
@@ -620,8 +663,8 @@ pqh_status pqh_verify(const pqh_public_key *key,
                       size_t sig_len);
 
 /**
- * Signs a digest of 32, 48 or 64 bytes. ECDSA only. pqh_verify accepts the signature only if
- * you used the hash in the algorithm's name.
+ * Signs a digest: with ECDSA one of 32, 48 or 64 bytes, and with RSA one from SHA-256. pqh_verify
+ * accepts the signature only if you used the hash in the algorithm's name.
  */
 PQH_MUST_USE
 pqh_status pqh_sign_digest(const pqh_private_key *key,
@@ -632,8 +675,8 @@ pqh_status pqh_sign_digest(const pqh_private_key *key,
                            size_t *sig_len);
 
 /**
- * Verifies an ECDSA signature on a digest. Compute the digest yourself: anyone can make a
- * signature that is valid for some digest.
+ * Verifies an ECDSA or RSA signature on a digest. Compute the digest yourself: anyone can make an
+ * ECDSA signature that is valid for some digest.
  */
 PQH_MUST_USE
 pqh_status pqh_verify_digest(const pqh_public_key *key,
@@ -874,6 +917,19 @@ pqh_status pqh_hpke_recipient_export(const pqh_hpke_recipient *recipient,
 void pqh_hpke_recipient_free(pqh_hpke_recipient *recipient);
 
 /**
+ * The policy that uses the algorithms in one array, and still accepts those in the other. An
+ * algorithm's kind is its role, and new keys get the first that is used for their role.
+ */
+PQH_MUST_USE
+pqh_status pqh_policy_new(const pqh_alg *const *used,
+                          size_t used_len,
+                          const pqh_alg *const *accepted,
+                          size_t accepted_len,
+                          bool require_post_quantum,
+                          pqh_policy **out,
+                          pqh_bytes **detail);
+
+/**
  * Reads a policy from TOML. After a failure, `detail` names the line.
  */
 PQH_MUST_USE
@@ -883,9 +939,15 @@ pqh_status pqh_policy_parse(const char *text,
                             pqh_bytes **detail);
 
 /**
- * The algorithm that the policy uses for PQH_KIND_SIGNATURE or PQH_KIND_KEM, or NULL for none.
+ * The algorithm that new keys get, for PQH_KIND_SIGNATURE or PQH_KIND_KEM, or NULL for none.
  */
 const pqh_alg *pqh_policy_alg(const pqh_policy *policy, uint32_t kind);
+
+/**
+ * The algorithm at `index` in the policy's `use` list for that kind, or NULL past the end. A
+ * primary key may have any of them. The first is pqh_policy_alg.
+ */
+const pqh_alg *pqh_policy_used_at(const pqh_policy *policy, uint32_t kind, size_t index);
 
 /**
  * A PQH_PERMISSION_ value.
@@ -908,7 +970,7 @@ void pqh_policy_free(pqh_policy *policy);
 PQH_MUST_USE pqh_status pqh_keyring_new(const pqh_policy *policy, pqh_keyring **out);
 
 /**
- * A ring with a new primary key for each algorithm that the policy uses.
+ * A ring with a new primary key for each role that the policy uses.
  */
 PQH_MUST_USE
 pqh_status pqh_keyring_generate(const pqh_policy *policy,
@@ -916,8 +978,8 @@ pqh_status pqh_keyring_generate(const pqh_policy *policy,
                                 pqh_bytes **detail);
 
 /**
- * Reads a keyring file. `password` is NULL for a file without one. Keys that the policy refuses
- * still load, so that the ring can be rotated.
+ * Reads a keyring file, or a set of JSON Web Keys, whose keys are all staged. `password` is NULL for
+ * a file without one. Keys that the policy refuses still load, so that the ring can be rotated.
  */
 PQH_MUST_USE
 pqh_status pqh_keyring_parse(const pqh_policy *policy,
@@ -943,6 +1005,28 @@ pqh_status pqh_keyring_export_encrypted(const pqh_keyring *ring,
                                         pqh_bytes **out);
 
 /**
+ * Writes the public keys that the policy lets verify, as a set of JSON Web Keys. Each has a "kid":
+ * the one that it came with, or else its thumbprint (RFC 7638). It is PQH_ERR_UNSUPPORTED if one
+ * of them has no such form.
+ */
+PQH_MUST_USE
+pqh_status pqh_keyring_export_jwks(const pqh_keyring *ring,
+                                   pqh_bytes **out,
+                                   pqh_bytes **detail);
+
+/**
+ * The format of the ring's file: 1 or 2. A new ring has format 2, which release 0.1 cannot read. A
+ * ring that was read in format 1 keeps it until pqh_keyring_upgrade, or until a change that format
+ * 1 cannot hold, such as a label.
+ */
+uint32_t pqh_keyring_format(const pqh_keyring *ring);
+
+/**
+ * The same ring in format 2.
+ */
+PQH_MUST_USE pqh_status pqh_keyring_upgrade(const pqh_keyring *ring, pqh_keyring **out);
+
+/**
  * The ring without its private keys. It verifies and seals.
  */
 PQH_MUST_USE pqh_status pqh_keyring_public(const pqh_keyring *ring, pqh_keyring **out);
@@ -956,30 +1040,8 @@ pqh_status pqh_keyring_with_policy(const pqh_keyring *ring,
                                    pqh_keyring **out);
 
 /**
- * How many keys the ring has. Index 0 is the oldest.
- */
-size_t pqh_keyring_key_count(const pqh_keyring *ring);
-
-/**
- * The public key at `index`. Past the end it is PQH_ERR_KEY_NOT_FOUND.
- */
-PQH_MUST_USE
-pqh_status pqh_keyring_key_at(const pqh_keyring *ring,
-                              size_t index,
-                              pqh_public_key **out);
-
-/**
- * PQH_KEY_STAGED, PQH_KEY_PRIMARY or PQH_KEY_FORMER, or 0 past the end.
- */
-uint32_t pqh_keyring_key_state(const pqh_keyring *ring, size_t index);
-
-/**
- * Whether the ring has the private half of the key at `index`.
- */
-bool pqh_keyring_has_private_key(const pqh_keyring *ring, size_t index);
-
-/**
  * The ring with `key` staged at its end. The policy must use or accept the key's algorithm.
+ * If the ring holds the key's public half alone, that entry gains the private half in its place.
  */
 PQH_MUST_USE
 pqh_status pqh_keyring_add(const pqh_keyring *ring,
@@ -993,6 +1055,18 @@ pqh_status pqh_keyring_add(const pqh_keyring *ring,
 PQH_MUST_USE
 pqh_status pqh_keyring_add_public(const pqh_keyring *ring,
                                   const pqh_public_key *key,
+                                  pqh_keyring **out,
+                                  pqh_bytes **detail);
+
+/**
+ * The ring with a note for people on this key: up to 255 bytes of UTF-8, with no control
+ * characters. An empty label removes the note. Labels are in the ring's public form too.
+ */
+PQH_MUST_USE
+pqh_status pqh_keyring_with_label(const pqh_keyring *ring,
+                                  const uint8_t *fingerprint,
+                                  size_t fingerprint_len,
+                                  const char *label,
                                   pqh_keyring **out,
                                   pqh_bytes **detail);
 
@@ -1025,9 +1099,76 @@ pqh_status pqh_keyring_rotate(const pqh_keyring *ring,
                               pqh_bytes **detail);
 
 /**
+ * As pqh_keyring_rotate, only for signing (PQH_KIND_SIGNATURE) or only for sealing (PQH_KIND_KEM).
+ */
+PQH_MUST_USE
+pqh_status pqh_keyring_rotate_role(const pqh_keyring *ring,
+                                   uint32_t kind,
+                                   pqh_keyring **out,
+                                   pqh_bytes **detail);
+
+/**
  * Frees the ring. Each private key is wiped once no other handle holds it.
  */
 void pqh_keyring_free(pqh_keyring *ring);
+
+/**
+ * How many keys the ring lists. Index 0 is the oldest. A key whose algorithm needs a later release
+ * is not listed, though it stays in the ring and in its file.
+ */
+size_t pqh_keyring_key_count(const pqh_keyring *ring);
+
+/**
+ * The public key at `index`. Past the end it is PQH_ERR_KEY_NOT_FOUND.
+ */
+PQH_MUST_USE
+pqh_status pqh_keyring_key_at(const pqh_keyring *ring,
+                              size_t index,
+                              pqh_public_key **out);
+
+/**
+ * PQH_KEY_STAGED, PQH_KEY_PRIMARY or PQH_KEY_FORMER, or 0 past the end.
+ */
+uint32_t pqh_keyring_key_state(const pqh_keyring *ring, size_t index);
+
+/**
+ * What the ring's policy lets the key at `index` do, as a PQH_PERMISSION_ value.
+ */
+uint32_t pqh_keyring_key_permission(const pqh_keyring *ring, size_t index);
+
+/**
+ * Whether the ring has the private half of the key at `index`.
+ */
+bool pqh_keyring_has_private_key(const pqh_keyring *ring, size_t index);
+
+/**
+ * When the key at `index` was added to the ring, in seconds since 1970 (UTC), or 0 if that was not
+ * recorded.
+ */
+uint64_t pqh_keyring_key_created(const pqh_keyring *ring, size_t index);
+
+/**
+ * The note that pqh_keyring_with_label put on the key at `index`, or empty text.
+ */
+PQH_MUST_USE
+pqh_status pqh_keyring_key_label(const pqh_keyring *ring,
+                                 size_t index,
+                                 pqh_bytes **out);
+
+/**
+ * The "kid" of the JSON Web Key that the key at `index` came from, or empty text.
+ */
+PQH_MUST_USE pqh_status pqh_keyring_key_kid(const pqh_keyring *ring, size_t index, pqh_bytes **out);
+
+/**
+ * Takes out the private key with this fingerprint. The policy does not apply to what you do with it.
+ */
+PQH_MUST_USE
+pqh_status pqh_keyring_export_private_key(const pqh_keyring *ring,
+                                          const uint8_t *fingerprint,
+                                          size_t fingerprint_len,
+                                          pqh_private_key **out,
+                                          pqh_bytes **detail);
 
 /**
  * Signs with the primary key. The signature is an ordinary one, which pqh_verify accepts.
@@ -1058,6 +1199,23 @@ pqh_status pqh_keyring_verify(const pqh_keyring *ring,
                               size_t sig_len,
                               size_t *index,
                               pqh_bytes **detail);
+
+/**
+ * As pqh_keyring_verify, but tries only the key with this fingerprint, which may have come with the
+ * message. It is PQH_ERR_KEY_NOT_FOUND if no signing key of the ring has it.
+ */
+PQH_MUST_USE
+pqh_status pqh_keyring_verify_by(const pqh_keyring *ring,
+                                 const uint8_t *fingerprint,
+                                 size_t fingerprint_len,
+                                 const uint8_t *msg,
+                                 size_t msg_len,
+                                 const uint8_t *ctx,
+                                 size_t ctx_len,
+                                 const uint8_t *sig,
+                                 size_t sig_len,
+                                 size_t *index,
+                                 pqh_bytes **detail);
 
 /**
  * The primary signing key, if the policy lets it sign; for pqh_signer_new.
@@ -1130,6 +1288,18 @@ pqh_status pqh_keyring_verifier_new(const pqh_keyring *ring,
                                     size_t ctx_len,
                                     pqh_keyring_verifier **out,
                                     pqh_bytes **detail);
+
+/**
+ * Starts pqh_keyring_verify_by on a message that arrives in pieces.
+ */
+PQH_MUST_USE
+pqh_status pqh_keyring_verifier_new_by(const pqh_keyring *ring,
+                                       const uint8_t *fingerprint,
+                                       size_t fingerprint_len,
+                                       const uint8_t *ctx,
+                                       size_t ctx_len,
+                                       pqh_keyring_verifier **out,
+                                       pqh_bytes **detail);
 
 /**
  * Adds the next piece of the message. After a failure the verifier refuses every call.

@@ -9,7 +9,8 @@ use pqhybrid_export::export;
 
 use crate::status::{Failure, PQH_ERR_INTERNAL, Result};
 
-/// Key encapsulation: pqh_encapsulate and pqh_decapsulate.
+/// A key encapsulation mechanism (KEM), with which a sender makes a secret that only the owner of a
+/// key can recover: pqh_encapsulate and pqh_decapsulate.
 pub const PQH_KIND_KEM: u32 = 1;
 /// Signatures: pqh_sign and pqh_verify.
 pub const PQH_KIND_SIGNATURE: u32 = 2;
@@ -146,6 +147,12 @@ fn pqh_alg_is_hybrid(alg: Option<&Alg>) -> bool {
     alg.is_some_and(|alg| alg.core.is_hybrid())
 }
 
+/// Whether it is what we advise for its job: encryption, signing or TLS key exchange.
+#[export(since = "1.1")]
+fn pqh_alg_is_recommended(alg: Option<&Alg>) -> bool {
+    alg.is_some_and(|alg| alg.core.is_recommended())
+}
+
 /// Whether its secret is safe only inside a TLS 1.3 handshake. Such keys have no file format.
 #[export(since = "1.0")]
 fn pqh_alg_is_tls_only(alg: Option<&Alg>) -> bool {
@@ -164,13 +171,13 @@ fn pqh_alg_can_stream(alg: Option<&Alg>) -> bool {
     alg.is_some_and(|alg| alg.core.can_stream())
 }
 
-/// The length of a raw public key.
+/// The length of a raw public key. For RSA, whose keys vary, it is the most.
 #[export(since = "1.0")]
 fn pqh_alg_public_key_len(alg: Option<&Alg>) -> usize {
     alg.map_or(0, |alg| alg.core.public_key_len())
 }
 
-/// The length of a raw private key, or 0 if there is no raw form.
+/// The length of a raw private key, or 0 if there is no raw form. For RSA it is the most.
 #[export(since = "1.0")]
 fn pqh_alg_private_key_len(alg: Option<&Alg>) -> usize {
     alg.and_then(|alg| alg.core.private_key_len()).unwrap_or(0)

@@ -1,41 +1,19 @@
-//! Keyrings: making, storing, listing and rotating them.
+//! Keyrings: making, storing and rotating them.
 
-use pqhybrid::{KeyState, KeyringEntry};
+use std::ffi::CStr;
+
 use pqhybrid_export::export;
 
+use crate::algorithm::kind_of;
 use crate::boundary::release;
 use crate::bytes::Bytes;
 use crate::keys::{PrivateKey, PublicKey};
 use crate::policy::Policy;
-use crate::status::{Failure, PQH_ERR_INTERNAL, PQH_ERR_KEY_NOT_FOUND, Result};
-
-/// The key was added and has not been promoted yet.
-pub const PQH_KEY_STAGED: u32 = 1;
-/// The key signs or seals.
-pub const PQH_KEY_PRIMARY: u32 = 2;
-/// The key was the primary once.
-pub const PQH_KEY_FORMER: u32 = 3;
+use crate::status::{Failure, Result};
 
 /// Keys under a policy, with one primary for signing and one for sealing. It is immutable: every
 /// change gives a new ring, and the old one must still be freed.
 pub struct Keyring(pub(crate) pqhybrid::Keyring);
-
-impl Keyring {
-    fn entry(&self, index: usize) -> Result<&KeyringEntry> {
-        let entry = self.0.keys().get(index);
-        entry.ok_or(Failure::new(PQH_ERR_KEY_NOT_FOUND, "no such index"))
-    }
-
-    pub(crate) fn index_of(&self, entry: &KeyringEntry) -> Result<usize> {
-        let mut keys = self.0.keys().iter();
-        let index = keys.position(|key| key.fingerprint() == entry.fingerprint());
-        index.ok_or(Failure::new(PQH_ERR_INTERNAL, "the key is not listed"))
-    }
-}
-
-fn entry(ring: Option<&Keyring>, index: usize) -> Option<&KeyringEntry> {
-    ring?.entry(index).ok()
-}
 
 /// An empty ring, for keys that you already have.
 #[export(since = "1.0")]
@@ -43,14 +21,14 @@ fn pqh_keyring_new(policy: &Policy) -> Result<Keyring> {
     Ok(Keyring(pqhybrid::Keyring::new(&policy.0)))
 }
 
-/// A ring with a new primary key for each algorithm that the policy uses.
+/// A ring with a new primary key for each role that the policy uses.
 #[export(since = "1.0", detail)]
 fn pqh_keyring_generate(policy: &Policy) -> Result<Keyring> {
     Ok(Keyring(pqhybrid::Keyring::generate(&policy.0)?))
 }
 
-/// Reads a keyring file. `password` is NULL for a file without one. Keys that the policy refuses
-/// still load, so that the ring can be rotated.
+/// Reads a keyring file, or a set of JSON Web Keys, whose keys are all staged. `password` is NULL for
+/// a file without one. Keys that the policy refuses still load, so that the ring can be rotated.
 #[export(since = "1.0", detail)]
 fn pqh_keyring_parse(policy: &Policy, data: &[u8], password: Option<&[u8]>) -> Result<Keyring> {
     let ring = pqhybrid::Keyring::parse(data, &policy.0, password)?;
@@ -69,6 +47,28 @@ fn pqh_keyring_export_encrypted(ring: &Keyring, password: &[u8]) -> Result<Bytes
     Ok(Bytes::copy_of(&ring.0.to_encrypted_bytes(password)?))
 }
 
+/// Writes the public keys that the policy lets verify, as a set of JSON Web Keys. Each has a "kid":
+/// the one that it came with, or else its thumbprint (RFC 7638). It is PQH_ERR_UNSUPPORTED if one
+/// of them has no such form.
+#[export(since = "1.1", detail)]
+fn pqh_keyring_export_jwks(ring: &Keyring) -> Result<Bytes> {
+    Ok(Bytes::copy_of(ring.0.to_jwks()?.as_bytes()))
+}
+
+/// The format of the ring's file: 1 or 2. A new ring has format 2, which release 0.1 cannot read. A
+/// ring that was read in format 1 keeps it until pqh_keyring_upgrade, or until a change that format
+/// 1 cannot hold, such as a label.
+#[export(since = "1.1")]
+fn pqh_keyring_format(ring: Option<&Keyring>) -> u32 {
+    ring.map_or(0, |ring| ring.0.format().into())
+}
+
+/// The same ring in format 2.
+#[export(since = "1.1")]
+fn pqh_keyring_upgrade(ring: &Keyring) -> Result<Keyring> {
+    Ok(Keyring(ring.0.upgrade()))
+}
+
 /// The ring without its private keys. It verifies and seals.
 #[export(since = "1.0")]
 fn pqh_keyring_public(ring: &Keyring) -> Result<Keyring> {
@@ -81,36 +81,8 @@ fn pqh_keyring_with_policy(ring: &Keyring, policy: &Policy) -> Result<Keyring> {
     Ok(Keyring(ring.0.with_policy(&policy.0)))
 }
 
-/// How many keys the ring has. Index 0 is the oldest.
-#[export(since = "1.0")]
-fn pqh_keyring_key_count(ring: Option<&Keyring>) -> usize {
-    ring.map_or(0, |ring| ring.0.keys().len())
-}
-
-/// The public key at `index`. Past the end it is PQH_ERR_KEY_NOT_FOUND.
-#[export(since = "1.0")]
-fn pqh_keyring_key_at(ring: &Keyring, index: usize) -> Result<PublicKey> {
-    Ok(PublicKey(ring.entry(index)?.public_key().clone()))
-}
-
-/// PQH_KEY_STAGED, PQH_KEY_PRIMARY or PQH_KEY_FORMER, or 0 past the end.
-#[export(since = "1.0")]
-fn pqh_keyring_key_state(ring: Option<&Keyring>, index: usize) -> u32 {
-    match entry(ring, index).map(KeyringEntry::state) {
-        Some(KeyState::Staged) => PQH_KEY_STAGED,
-        Some(KeyState::Primary) => PQH_KEY_PRIMARY,
-        Some(KeyState::Former) => PQH_KEY_FORMER,
-        _ => 0,
-    }
-}
-
-/// Whether the ring has the private half of the key at `index`.
-#[export(since = "1.0")]
-fn pqh_keyring_has_private_key(ring: Option<&Keyring>, index: usize) -> bool {
-    entry(ring, index).is_some_and(KeyringEntry::has_private_key)
-}
-
 /// The ring with `key` staged at its end. The policy must use or accept the key's algorithm.
+/// If the ring holds the key's public half alone, that entry gains the private half in its place.
 #[export(since = "1.0", detail)]
 fn pqh_keyring_add(ring: &Keyring, key: &PrivateKey) -> Result<Keyring> {
     Ok(Keyring(ring.0.add(key.0.clone())?))
@@ -120,6 +92,15 @@ fn pqh_keyring_add(ring: &Keyring, key: &PrivateKey) -> Result<Keyring> {
 #[export(since = "1.0", detail)]
 fn pqh_keyring_add_public(ring: &Keyring, key: &PublicKey) -> Result<Keyring> {
     Ok(Keyring(ring.0.add_public(key.0.clone())?))
+}
+
+/// The ring with a note for people on this key: up to 255 bytes of UTF-8, with no control
+/// characters. An empty label removes the note. Labels are in the ring's public form too.
+#[export(since = "1.1", detail)]
+fn pqh_keyring_with_label(ring: &Keyring, fingerprint: &[u8], label: &CStr) -> Result<Keyring> {
+    let not_text = |_| Failure::invalid_input("the label is not UTF-8");
+    let label = label.to_str().map_err(not_text)?;
+    Ok(Keyring(ring.0.with_label(fingerprint, label)?))
 }
 
 /// The ring with this key as the primary of its role. See pqh_public_key_fingerprint.
@@ -138,6 +119,12 @@ fn pqh_keyring_retire(ring: &Keyring, fingerprint: &[u8]) -> Result<Keyring> {
 #[export(since = "1.0", detail)]
 fn pqh_keyring_rotate(ring: &Keyring) -> Result<Keyring> {
     Ok(Keyring(ring.0.rotate()?))
+}
+
+/// As pqh_keyring_rotate, only for signing (PQH_KIND_SIGNATURE) or only for sealing (PQH_KIND_KEM).
+#[export(since = "1.1", detail)]
+fn pqh_keyring_rotate_role(ring: &Keyring, kind: u32) -> Result<Keyring> {
+    Ok(Keyring(ring.0.rotate_role(kind_of(kind)?)?))
 }
 
 /// Frees the ring. Each private key is wiped once no other handle holds it.

@@ -29,6 +29,17 @@ fn pqh_keyring_verifier_new(ring: &Keyring, ctx: &[u8]) -> Result<KeyringVerifie
     Ok(KeyringVerifier::new(ring, ring.0.verifier(ctx)?))
 }
 
+/// Starts pqh_keyring_verify_by on a message that arrives in pieces.
+#[export(since = "1.1", detail)]
+fn pqh_keyring_verifier_new_by(
+    ring: &Keyring,
+    fingerprint: &[u8],
+    ctx: &[u8],
+) -> Result<KeyringVerifier> {
+    let verifier = ring.0.verifier_by(fingerprint, ctx)?;
+    Ok(KeyringVerifier::new(ring, verifier))
+}
+
 /// Adds the next piece of the message. After a failure the verifier refuses every call.
 #[export(since = "1.1")]
 fn pqh_keyring_verifier_update(verifier: &mut KeyringVerifier, data: Result<&[u8]>) -> Result<()> {

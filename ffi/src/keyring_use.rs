@@ -30,6 +30,21 @@ fn pqh_keyring_verify(
     Ok(())
 }
 
+/// As pqh_keyring_verify, but tries only the key with this fingerprint, which may have come with the
+/// message. It is PQH_ERR_KEY_NOT_FOUND if no signing key of the ring has it.
+#[export(since = "1.1", detail)]
+fn pqh_keyring_verify_by(
+    ring: &Keyring,
+    fingerprint: &[u8],
+    msg: &[u8],
+    ctx: &[u8],
+    sig: &[u8],
+    index: Index,
+) -> Result<()> {
+    index.set(ring.index_of(ring.0.verify_by(fingerprint, msg, sig, ctx)?)?);
+    Ok(())
+}
+
 /// The primary signing key, if the policy lets it sign; for pqh_signer_new.
 #[export(since = "1.0", detail)]
 fn pqh_keyring_signing_key(ring: &Keyring) -> Result<PrivateKey> {

@@ -7,12 +7,17 @@ use crate::boundary::{Buffer, release};
 use crate::bytes::Bytes;
 use crate::status::{Failure, PQH_ERR_UNSUPPORTED, Result};
 
-/// The algorithm's own bytes. For most private keys that is the seed or the scalar.
+/// The algorithm's own bytes. For most private keys that is the seed or the scalar, and for
+/// RSA it is PKCS#1 in DER.
 pub const PQH_FORMAT_RAW: u32 = 1;
 /// PKCS#8 for a private key, SubjectPublicKeyInfo for a public one.
 pub const PQH_FORMAT_DER: u32 = 2;
 /// The same as text.
 pub const PQH_FORMAT_PEM: u32 = 3;
+/// A JSON Web Key, on one line. Not every algorithm has one.
+pub const PQH_FORMAT_JWK: u32 = 4;
+/// OpenSSH's private key file, or the line of its `.pub` file. Only some signing keys have one.
+pub const PQH_FORMAT_OPENSSH: u32 = 5;
 
 const UNKNOWN_FORMAT: Failure = Failure::invalid_input("the format is not a PQH_FORMAT_ value");
 const NO_PASSWORD: Failure = Failure::new(PQH_ERR_UNSUPPORTED, "this format has no password");
@@ -55,13 +60,22 @@ fn pqh_private_key_from_raw(alg: &Alg, raw: &[u8]) -> Result<PrivateKey> {
     Ok(PrivateKey(pqhybrid::PrivateKey::from_raw(alg.core, raw)?))
 }
 
-/// Reads PKCS#8 or SEC1, as DER or PEM. `kind` is the PQH_KIND_ that you need: a key of another
-/// kind is refused, and a P-256 file does not say whether it is for ECDSA or ECDH.
+/// Reads a key file: PKCS#8, SEC1 or PKCS#1 as DER or PEM, an OpenSSH key, a JSON Web Key, or the
+/// key in a PKCS#12 file. `kind` is the PQH_KIND_ that you need: a key of another kind is refused,
+/// and a P-256 file does not say whether it is for ECDSA or ECDH.
 /// `password` is NULL for none; any other pointer with length 0 is the empty password. A password
 /// for a file that is not encrypted is refused.
 #[export(since = "1.0", detail)]
 fn pqh_private_key_parse(kind: u32, data: &[u8], password: Option<&[u8]>) -> Result<PrivateKey> {
     let key = pqhybrid::PrivateKey::parse(kind_of(kind)?, data, password)?;
+    Ok(PrivateKey(key))
+}
+
+/// As pqh_private_key_parse, for one algorithm: a file that cannot be of it is PQH_ERR_WRONG_KIND.
+/// This is how to read a plain RSA file as RSA-PSS-SHA256; otherwise it is RSA-PKCS15-SHA256.
+#[export(since = "1.1", detail)]
+fn pqh_private_key_parse_as(alg: &Alg, data: &[u8], password: Option<&[u8]>) -> Result<PrivateKey> {
+    let key = pqhybrid::PrivateKey::parse_as(alg.core, data, password)?;
     Ok(PrivateKey(key))
 }
 
@@ -73,11 +87,14 @@ fn pqh_private_key_export(key: &PrivateKey, format: u32) -> Result<Bytes> {
         PQH_FORMAT_RAW => key.0.to_raw()?,
         PQH_FORMAT_DER => key.0.to_der()?,
         PQH_FORMAT_PEM => key.0.to_pem()?,
+        PQH_FORMAT_JWK => key.0.to_jwk()?,
+        PQH_FORMAT_OPENSSH => key.0.to_openssh()?,
         _ => return Err(UNKNOWN_FORMAT),
     }))
 }
 
-/// Writes encrypted PKCS#8 in PQH_FORMAT_DER or PQH_FORMAT_PEM. An empty password is refused.
+/// Writes the key under a password, in PQH_FORMAT_DER, PQH_FORMAT_PEM or PQH_FORMAT_OPENSSH. An
+/// empty password is refused.
 #[export(since = "1.0")]
 fn pqh_private_key_export_encrypted(
     key: &PrivateKey,
@@ -85,9 +102,10 @@ fn pqh_private_key_export_encrypted(
     password: &[u8],
 ) -> Result<Bytes> {
     Ok(Bytes::copy_of(&match format {
-        PQH_FORMAT_RAW => return Err(NO_PASSWORD),
+        PQH_FORMAT_RAW | PQH_FORMAT_JWK => return Err(NO_PASSWORD),
         PQH_FORMAT_DER => key.0.to_encrypted_der(password)?,
         PQH_FORMAT_PEM => key.0.to_encrypted_pem(password)?.into_bytes(),
+        PQH_FORMAT_OPENSSH => key.0.to_encrypted_openssh(password)?.into_bytes(),
         _ => return Err(UNKNOWN_FORMAT),
     }))
 }
@@ -116,20 +134,29 @@ fn pqh_public_key_from_raw(alg: &Alg, raw: &[u8]) -> Result<PublicKey> {
     Ok(PublicKey(pqhybrid::PublicKey::from_raw(alg.core, raw)?))
 }
 
-/// Reads a SubjectPublicKeyInfo, or the key of a certificate, as DER or PEM. The certificate is
-/// not verified. `kind` is as for pqh_private_key_parse.
+/// Reads a SubjectPublicKeyInfo, PKCS#1 or the key of a certificate as DER or PEM, an OpenSSH line,
+/// or a JSON Web Key. The certificate is not verified. `kind` is as for pqh_private_key_parse.
 #[export(since = "1.0", detail)]
 fn pqh_public_key_parse(kind: u32, data: &[u8]) -> Result<PublicKey> {
     Ok(PublicKey(pqhybrid::PublicKey::parse(kind_of(kind)?, data)?))
 }
 
-/// Writes the key in a PQH_FORMAT_. A TLS-only key has only the raw form.
+/// As pqh_public_key_parse, for one algorithm. See pqh_private_key_parse_as.
+#[export(since = "1.1", detail)]
+fn pqh_public_key_parse_as(alg: &Alg, data: &[u8]) -> Result<PublicKey> {
+    Ok(PublicKey(pqhybrid::PublicKey::parse_as(alg.core, data)?))
+}
+
+/// Writes the key in a PQH_FORMAT_. PQH_ERR_UNSUPPORTED means that the key has no such form: a
+/// TLS-only key has only the raw one.
 #[export(since = "1.0")]
 fn pqh_public_key_export(key: &PublicKey, format: u32) -> Result<Bytes> {
     Ok(match format {
         PQH_FORMAT_RAW => Bytes::copy_of(key.0.as_raw()),
         PQH_FORMAT_DER => Bytes::copy_of(&key.0.to_der()?),
         PQH_FORMAT_PEM => Bytes::copy_of(key.0.to_pem()?.as_bytes()),
+        PQH_FORMAT_JWK => Bytes::copy_of(key.0.to_jwk()?.as_bytes()),
+        PQH_FORMAT_OPENSSH => Bytes::copy_of(key.0.to_openssh()?.as_bytes()),
         _ => return Err(UNKNOWN_FORMAT),
     })
 }

@@ -26,6 +26,7 @@ mod hpke;
 mod policy;
 
 mod keyring;
+mod keyring_keys;
 mod keyring_use;
 
 mod keyring_stream;

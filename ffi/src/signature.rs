@@ -10,7 +10,7 @@ use crate::status::Result;
 
 /// Signs `msg` under the context `ctx`, of at most 255 bytes. A non-empty context is an error
 /// unless pqh_alg_takes_context; it is never dropped. `sig_cap` must be at least
-/// pqh_alg_max_signature_len, though a signature with ECDSA in it can be shorter.
+/// pqh_alg_max_signature_len, though a signature with ECDSA or RSA in it can be shorter.
 #[export(since = "1.0")]
 fn pqh_sign(key: &PrivateKey, msg: &[u8], ctx: &[u8], sig: Buffer) -> Result<()> {
     let key: SigningKey = key.role()?;
@@ -25,8 +25,8 @@ fn pqh_verify(key: &PublicKey, msg: &[u8], ctx: &[u8], sig: &[u8]) -> Result<()>
     Ok(key.role::<VerifyingKey>()?.verify(msg, sig, ctx)?)
 }
 
-/// Signs a digest of 32, 48 or 64 bytes. ECDSA only. pqh_verify accepts the signature only if
-/// you used the hash in the algorithm's name.
+/// Signs a digest: with ECDSA one of 32, 48 or 64 bytes, and with RSA one from SHA-256. pqh_verify
+/// accepts the signature only if you used the hash in the algorithm's name.
 #[export(since = "1.0")]
 fn pqh_sign_digest(key: &PrivateKey, digest: &[u8], sig: Buffer) -> Result<()> {
     let key: SigningKey = key.role()?;
@@ -34,8 +34,8 @@ fn pqh_sign_digest(key: &PrivateKey, digest: &[u8], sig: Buffer) -> Result<()> {
     sig.copy(&key.sign_digest(digest)?)
 }
 
-/// Verifies an ECDSA signature on a digest. Compute the digest yourself: anyone can make a
-/// signature that is valid for some digest.
+/// Verifies an ECDSA or RSA signature on a digest. Compute the digest yourself: anyone can make an
+/// ECDSA signature that is valid for some digest.
 #[export(since = "1.0")]
 fn pqh_verify_digest(key: &PublicKey, digest: &[u8], sig: &[u8]) -> Result<()> {
     Ok(key.role::<VerifyingKey>()?.verify_digest(digest, sig)?)

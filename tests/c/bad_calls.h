@@ -12,8 +12,12 @@ static pqh_keyring *ring, *empty_ring;
 static pqh_bytes *some_bytes;
 static blob message, password, psk, digest, seed, raw_public, private_der, public_der, kem_ct,
     signature, ecdsa_signature, p1363_signature, hpke_sealed, hpke_enc, hpke_ct, policy_text,
-    ring_file, ring_signature, ring_sealed, fingerprint, abe_text, abe_ct, abe_public, abe_master,
-    abe_key;
+    ring_file, ring_signature, ring_sealed, fingerprint, signer_fingerprint, abe_text, abe_ct,
+    abe_public, abe_master, abe_key;
+static struct {
+    const pqh_alg *data[2];
+    size_t len;
+} algs;
 
 /* Calls change these, so each call gets new ones. */
 static pqh_signer *signer;
@@ -102,6 +106,12 @@ static void set_up_keyring(void) {
     OK(pqh_keyring_add(generated, kem.private_key, &ring, NULL));
     pqh_keyring_free(generated);
     fingerprint = written(pqh_public_key_fingerprint(kem.public_key, SCRATCH));
+    pqh_public_key *signer_key;
+    OK(pqh_keyring_key_at(ring, 0, &signer_key));
+    signer_fingerprint = written(pqh_public_key_fingerprint(signer_key, SCRATCH));
+    pqh_public_key_free(signer_key);
+    algs.data[algs.len++] = kem.alg;
+    algs.data[algs.len++] = signing.alg;
     ring_file = exported(pqh_keyring_export(ring, &some_bytes));
     ring_signature = written(pqh_keyring_sign(ring, IN(message), IN(message), SCRATCH, NULL));
     ring_sealed = written(pqh_keyring_seal(ring, IN(message), IN(message), SCRATCH, NULL));

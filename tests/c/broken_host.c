@@ -24,10 +24,10 @@ ssize_t getrandom(void *buffer, size_t len, unsigned flags) {
     return syscall(SYS_getrandom, buffer, len, flags);
 }
 
-/* The library panics when it needs a larger stack and cannot map one. No other mapping has these
- * arguments: the Go runtime's reservations come with an address or a much larger size. */
+/* The library panics when it needs a larger stack and cannot map one. No other mapping that comes
+ * through here, the Go runtime's included, has this flag. */
 void *mmap(void *address, size_t len, int protection, int flags, int fd, off_t offset) {
-    if (!address && protection == PROT_NONE && len % 65536 != 0 && broken("stack")) {
+    if ((flags & MAP_NORESERVE) && broken("stack")) {
         errno = ENOMEM;
         return MAP_FAILED;
     }

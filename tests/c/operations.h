@@ -10,7 +10,10 @@ static inline void check_same_key(const pqh_public_key *a, const pqh_public_key 
     CHECK(pqh_public_key_alg(a) == pqh_public_key_alg(b));
     OK(pqh_public_key_export(a, PQH_FORMAT_RAW, &raw_a));
     OK(pqh_public_key_export(b, PQH_FORMAT_RAW, &raw_b));
-    CHECK(pqh_bytes_len(raw_a) == pqh_alg_public_key_len(pqh_public_key_alg(a)));
+    size_t stated = pqh_alg_public_key_len(pqh_public_key_alg(a));
+    bool varies = strncmp(pqh_alg_name(pqh_public_key_alg(a)), "RSA-", 4) == 0;
+    CHECK(varies ? pqh_bytes_len(raw_a) <= stated : pqh_bytes_len(raw_a) == stated);
+    CHECK(pqh_bytes_len(raw_a) == pqh_bytes_len(raw_b));
     CHECK(memcmp(pqh_bytes_data(raw_a), BYTES(raw_b)) == 0);
     pqh_bytes_free(raw_a);
     pqh_bytes_free(raw_b);
@@ -51,6 +54,29 @@ static inline void exercise_formats(pair keys) {
             pqh_bytes_free(bytes);
         }
     }
+}
+
+/* Returns whether the algorithm has this format. */
+static inline bool exercise_optional_format(pair keys, uint32_t format) {
+    pqh_bytes *bytes;
+    pqh_public_key *public_key;
+    pqh_private_key *private_key;
+    pqh_status status = pqh_public_key_export(keys.public_key, format, &bytes);
+    if (status == PQH_ERR_UNSUPPORTED) {
+        EXPECT(PQH_ERR_UNSUPPORTED, pqh_private_key_export(keys.private_key, format, &bytes));
+        return false;
+    }
+    OK(status);
+    OK(pqh_public_key_parse_as(keys.alg, BYTES(bytes), &public_key, NULL));
+    check_same_key(keys.public_key, public_key);
+    pqh_public_key_free(public_key);
+    pqh_bytes_free(bytes);
+
+    OK(pqh_private_key_export(keys.private_key, format, &bytes));
+    OK(pqh_private_key_parse_as(keys.alg, BYTES(bytes), NULL, 0, &private_key, NULL));
+    check_same_private_key_and_free(keys, private_key);
+    pqh_bytes_free(bytes);
+    return true;
 }
 
 static inline void exercise_password(pair keys) {

@@ -77,6 +77,8 @@ static void *everything(void *arguments) {
         puts(pqh_alg_name(keys.alg));
         fflush(stdout);
         exercise_formats(keys);
+        exercise_optional_format(keys, PQH_FORMAT_JWK);
+        exercise_optional_format(keys, PQH_FORMAT_OPENSSH);
         exercise(keys);
         pair_free(keys);
     }

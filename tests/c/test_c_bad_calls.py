@@ -44,14 +44,20 @@ GOOD = {
     "sealed": "ring_sealed",
     "ct": "abe_ct",
     "enc": "hpke_enc",
+    "label": '"a label"',
+    "used": "algs",
+    "accepted": None,
+    "require_post_quantum": "true",
     **{name: name for name in ["digest", "password", "psk", "fingerprint"]},
     **dict.fromkeys(["msg", "ctx", "aad", "info", "plaintext", "context", "psk_id"], "message"),
 }
 EXCEPTIONS = {
     "private_key_from_raw": {"raw": "seed"},
     "private_key_parse": {"data": "private_der", "password": None},
+    "private_key_parse_as": {"data": "private_der", "password": None},
     "public_key_from_raw": {"raw": "raw_public"},
     "public_key_parse": {"data": "public_der"},
+    "public_key_parse_as": {"data": "public_der"},
     "decapsulate": {"ct": "kem_ct"},
     "agree": {"key": "agreeing.private_key"},
     "sign": {"key": "signing.private_key"},
@@ -71,6 +77,8 @@ EXCEPTIONS = {
     "keyring_add": {"ring": "empty_ring"},
     "keyring_add_public": {"ring": "empty_ring"},
     "keyring_verify": {"sig": "ring_signature"},
+    "keyring_verify_by": {"sig": "ring_signature", "fingerprint": "signer_fingerprint"},
+    "keyring_verifier_new_by": {"fingerprint": "signer_fingerprint"},
     "keyring_verifier_update": {"data": "message"},
     "keyring_verifier_verify": {"sig": "ring_signature"},
     "abe_policy_parse": {"text": "abe_text"},
@@ -81,7 +89,7 @@ EXCEPTIONS = {
 # Inputs that may have any length, the empty one included.
 FREE_FORM = {"message", "psk"}
 # Functions that take keys and algorithms of every kind.
-ANY_KIND = re.compile(r"private_key_|public_key_|keyring_add")
+ANY_KIND = re.compile(r"(private|public)_key_(?!parse_as)|keyring_add")
 # Functions that stretch a password, for minutes under valgrind.
 SLOW = re.compile(r"_export_encrypted")
 
@@ -109,13 +117,15 @@ def input_argument(function, kind, name, blob):
     data = f"({kind}){blob}.data"
     variants = [("NULL", "NULL, 1", NULL), ("negative", f"{data}, SIZE_MAX", INVALID)]
     if blob in FREE_FORM:
-        checks_it = re.search(r"(verify|open|rewrap)$", function)
+        checks_it = re.search(r"(verify|verify_by|open|rewrap)$", function)
         variants.append(("empty", "NULL, 0", ANY_ERROR if checks_it else OK))
     else:
         variants += [("empty", "NULL, 0", ANY_ERROR), ("empty too", f"{data}, 0", ANY_ERROR)]
         if name != "password":
             length = 5 if function.endswith("sealed_fingerprint") else f"{blob}.len / 2 - 3"
             variants.append(("cut short", f"{data}, {length}", ANY_ERROR))
+    if name == "used":
+        variants.append(("NULL inside", "(const pqh_alg *const[]){kem.alg, NULL}, 2", NULL))
     return Argument(name, f"{data}, {blob}.len", variants)
 
 
@@ -155,12 +165,17 @@ def plain_argument(function, kind, name, good):
         variants = [("NULL", "NULL", NULL)]
     elif name in ("kind", "format"):
         variants = [("zero", "0", INVALID), ("unknown", "99", INVALID)]
+    elif kind == "bool ":
+        variants = [("false", "false", OK)]
     else:
         variants = [("negative", "SIZE_MAX", ANY_ERROR)]
     if name == "name":
         variants.append(("empty", '""', ANY_ERROR))
     if name == "kind":
-        variants.append(("another", "PQH_KIND_SIGNATURE", WRONG_KIND))
+        another = "AGREEMENT" if function == "keyring_rotate_role" else "SIGNATURE"
+        variants.append(("another", f"PQH_KIND_{another}", WRONG_KIND))
+    if name == "label":
+        variants += [("empty", '""', OK), ("not UTF-8", r'"\xff"', INVALID)]
     if name in ("labels", "values"):
         variants.append(("NULL inside", '(const char *const[]){"a", NULL}', NULL))
     pair, _, member = good.partition(".")

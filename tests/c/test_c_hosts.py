@@ -21,7 +21,19 @@ def test_boundary_rules(tmp_path):
 
 
 def test_keyrings(tmp_path):
-    run(build(tmp_path, "keyring"))
+    run(build(tmp_path, "keyring"), (ROOT / "tests/golden/keyring/plain.pem").read_text())
+
+
+def test_key_formats_and_rsa(tmp_path):
+    """OpenSSL makes the key, of another size than ours, and checks the signature."""
+    key, signature = tmp_path / "key.pem", tmp_path / "signature"
+    openssl = program("openssl")
+    run(openssl, "genpkey", "-algorithm", "RSA", "-pkeyopt", "rsa_keygen_bits:2048", "-out", key)
+    signature.write_bytes(run(build(tmp_path, "formats"), key.read_text(), text=False).stdout)
+    pss = ["-sigopt", "rsa_padding_mode:pss", "-sigopt", "rsa_pss_saltlen:32"]
+    run(
+        openssl, "dgst", "-sha256", "-prverify", key, *pss, "-signature", signature, input="message"
+    )
 
 
 def test_every_operation_on_a_small_stack(tmp_path):

@@ -134,5 +134,5 @@ def faults(tmp_path_factory):
 )
 def test_a_fault_comes_back_as_an_error(faults, tmp_path, fault, expected):
     # New threads take their stack size from this limit.
-    with_small_stacks = ["sh", "-c", 'ulimit -s 256 && exec "$@"', "sh"]
+    with_small_stacks = ["sh", "-c", 'ulimit -s 64 && exec "$@"', "sh"]
     assert run(*with_small_stacks, faults, fault, env=broken_host(tmp_path)).stdout == expected

@@ -3,6 +3,7 @@
 //! | Rust | C |
 //! |---|---|
 //! | `x: &[u8]`, `Option<&[u8]>` | `const uint8_t *x, size_t x_len` |
+//! | `x: &[Option<&T>]` | `const T *const *x, size_t x_len` |
 //! | `x: Text` | `const char *x, size_t x_len` |
 //! | `x: &CStr`, `Option<&CStr>` | `const char *x` |
 //! | `x: &T`, `&mut T` | `const T *x`, `T *x` |
@@ -36,10 +37,6 @@ impl Parameter {
         let (len, cap) = (format_ident!("{name}_len"), format_ident!("{name}_cap"));
         let chars = quote!(*const std::ffi::c_char);
         let (declaration, reader) = match (spelling(ty).as_str(), ty) {
-            ("&[u8]", _) => (
-                quote!(#name: *const u8, #len: usize),
-                quote!(input(#name, #len)),
-            ),
             ("Option<&[u8]>", _) => (
                 quote!(#name: *const u8, #len: usize),
                 quote!(optional(#name, #len)),
@@ -59,6 +56,13 @@ impl Parameter {
                 quote!(labels: *const #chars, values: *const #chars, count: usize),
                 quote!(attributes(labels, values, count)),
             ),
+            (_, Type::Reference(reference)) if let Type::Slice(slice) = &*reference.elem => {
+                let element = &slice.elem;
+                (
+                    quote!(#name: *const #element, #len: usize),
+                    quote!(input(#name, #len)),
+                )
+            }
             (_, Type::Reference(_)) => {
                 return Self {
                     declaration: quote!(#name: Option<#ty>),

@@ -1,4 +1,4 @@
-// Package peers crosses keys, signatures and ciphertexts with Go's standard library and CIRCL.
+// Package peers exchanges keys, signatures and ciphertexts with Go's own libraries and CIRCL.
 package peers
 
 import (
