@@ -1,6 +1,7 @@
 """list, keygen, pubkey, convert and inspect, with passwords and output files."""
 
 import hashlib
+import operator
 import os
 from pathlib import Path
 
@@ -30,11 +31,13 @@ def test_every_algorithm_survives_each_form(pq, algorithms):
             continue  # The same code as the fast sets, and slow to generate.
         pem = pq("keygen", name).stdout
         raw = pq("convert --format raw", input=pem).stdout
-        assert len(raw) == algorithm["private_key_len"], name
+        # RSA's lengths are upper bounds.
+        fits = operator.le if name.startswith("RSA") else operator.eq
+        assert fits(len(raw), algorithm["private_key_len"]), name
         der = pq("convert --from raw-private --format der -a", name, input=raw).stdout
         assert pq("convert", input=der).stdout == pem, name
         public = pq("pubkey --format raw", input=pem).stdout
-        assert len(public) == algorithm["public_key_len"], name
+        assert fits(len(public), algorithm["public_key_len"]), name
         spki = pq("convert --from raw-public -a", name, input=public).stdout
         assert spki == pq("pubkey", input=der).stdout, name
 
