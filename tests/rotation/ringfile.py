@@ -38,10 +38,6 @@ def body_of(pem, password=None):
     return AESGCM(key).decrypt(bytes(12), data[22:], data[:22])
 
 
-def version(pem):
-    return body_of(pem)[4]
-
-
 def read(pem, password=None):
     body = body_of(pem, password)
     assert hashlib.sha256(body[:-32]).digest() == body[-32:]
@@ -64,7 +60,11 @@ def write(records):
         texts = [text.encode() for text in [key.algorithm, key.label, key.kid]]
         for field in [*texts, key.public, key.private]:
             body += struct.pack(">I", len(field)) + field
-    text = base64.b64encode(body + hashlib.sha256(body).digest()).decode()
-    label = "PQHYBRID KEYRING" if any(key.private for key in records) else "PQHYBRID PUBLIC KEYRING"
+    is_public = not any(key.private for key in records)
+    return armour(body, "PQHYBRID PUBLIC KEYRING" if is_public else "PQHYBRID KEYRING")
+
+
+def armour(content, label):
+    text = base64.b64encode(content + hashlib.sha256(content).digest()).decode()
     lines = [text[start : start + 64] for start in range(0, len(text), 64)]
     return "\n".join([f"-----BEGIN {label}-----", *lines, f"-----END {label}-----\n"]).encode()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.asymmetric import ec, padding, rsa
 from rotation import ringfile
 from support import ROOT
 
@@ -182,3 +182,24 @@ def test_verify_tries_only_the_named_key(pq, size):
 
     Path("text").write_bytes(base64.b64encode(Path(signers[1]).read_bytes()))
     pq(verify, signers[1], "-s", "text", "--signature-format", "base64")
+
+
+@pytest.mark.parametrize("empty", [b"PQHK\1\0\0", b"PQHK\2\0\0"], ids=["format 1", "format 2"])
+def test_an_rsa_key_keeps_its_padding(pq, empty):
+    """A key file can serve either padding, so the ring must remember which it was added for."""
+    pss = padding.PSS(padding.MGF1(hashes.SHA256()), 32)
+    paddings = {"RSA-PKCS15-SHA256": padding.PKCS1v15(), "RSA-PSS-SHA256": pss}
+    Path("rsa.toml").write_text(f"signature.use = {list(paddings)}")
+    Path("ring").write_bytes(ringfile.armour(empty, "PQHYBRID KEYRING"))
+    for name, expected in paddings.items():
+        key = rsa.generate_private_key(65537, 2048)
+        form = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
+        plain = key.private_bytes(*form, serialization.NoEncryption())
+        pq("convert -f -o key.pem --as", name, "-", input=plain)
+        added = pq.json("keyring add ring -p rsa.toml -k key.pem")[-1]["fingerprint"]
+        assert pq.json("keyring promote ring -p rsa.toml", added)[-1]["algorithm"] == name
+        signature = pq("sign -r ring -p rsa.toml", input=b"m").stdout
+        key.public_key().verify(signature, b"m", expected, hashes.SHA256())
+    assert ringfile.body_of(Path("ring").read_bytes())[:5] == empty[:5]
+    public = pq("keyring public ring").stdout
+    assert [key["algorithm"] for key in pq.json("keyring list -", input=public)] == list(paddings)

@@ -10,7 +10,11 @@ use crate::failure::{Context, Failure, Result, Tally};
 use crate::sealed;
 use crate::source::load_policy;
 
+// The usual line puts options first, where --if-unused would take the keyring for one of its paths.
 #[derive(clap::Args)]
+#[command(
+    override_usage = "pqhybrid keyring retire [OPTIONS] <KEYRING> <FINGERPRINT> [--if-unused <PATH>...]"
+)]
 pub struct Retire {
     /// Also show what this policy allows each remaining key
     #[arg(short, long, value_name = "FILE")]
