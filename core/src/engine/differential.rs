@@ -173,38 +173,67 @@ fn ml_dsa_from_the_message_and_from_mu() {
     }
 }
 
+const ML_KEM: [LatticeKem; 3] = [
+    LatticeKem::MlKem512,
+    LatticeKem::MlKem768,
+    LatticeKem::MlKem1024,
+];
+
+/// The chosen key is new in each comparison, so that its first use, on AWS-LC, meets every input.
 #[test]
-fn ml_kem_with_and_without_vector_instructions() {
+fn ml_kem_on_every_use_of_a_key() {
     let mut random = Seeded::new(b"ml-kem");
-    for set in [
-        LatticeKem::MlKem512,
-        LatticeKem::MlKem768,
-        LatticeKem::MlKem1024,
-    ] {
+    for set in ML_KEM {
+        let pure = lattice_kem::libcrux::portable_constructors(set);
         for _ in 0..ROUNDS {
             let seed = random.bytes(64).try_into().unwrap();
             let coins = random.bytes(32).try_into().unwrap();
+            let chosen = || lattice_kem::from_seed(set, &seed).unwrap();
+            let key = (pure.from_seed)(&seed);
+            assert_eq!(chosen().expanded(), key.expanded());
+            let (mut public, mut chosen_public) = (Vec::new(), Vec::new());
+            key.append_public(&mut public);
+            chosen().append_public(&mut chosen_public);
+            assert_eq!(chosen_public, public);
+
+            let encapsulate = |recipient: &dyn lattice_kem::Public| {
+                let mut output = b"earlier".to_vec();
+                (recipient.encapsulate(&coins, &mut output).unwrap(), output)
+            };
+            let sent = encapsulate(&*(pure.public)(&public).unwrap());
+            for recipient in [
+                chosen().public(),
+                lattice_kem::public(set, &public).unwrap(),
+            ] {
+                (0..3).for_each(|_| assert_eq!(encapsulate(&*recipient), sent));
+            }
+
+            let ciphertext = sent.1.strip_prefix(b"earlier").unwrap();
+            assert_eq!(key.decapsulate(ciphertext).unwrap(), sent.0);
             let noise = random.bytes(set.ciphertext_len());
-            let outputs = [
-                lattice_kem::constructors(set),
-                lattice_kem::portable_constructors(set),
-            ]
-            .map(|make| {
-                let key = (make.from_seed)(&seed);
-                let (mut public, mut ciphertext) = (Vec::new(), Vec::new());
-                key.append_public(&mut public);
-                let secret = (make.public)(&public)
-                    .unwrap()
-                    .encapsulate(&coins, &mut ciphertext);
-                assert_eq!(key.decapsulate(&ciphertext).unwrap(), secret);
-                (
-                    key.expanded(),
-                    ciphertext,
-                    secret,
-                    key.decapsulate(&noise).unwrap(),
-                )
-            });
-            assert_eq!(outputs[0], outputs[1]);
+            for ciphertext in [ciphertext, &damage(ciphertext, &mut random), &noise] {
+                let (chosen, expected) = (chosen(), key.decapsulate(ciphertext));
+                (0..3).for_each(|_| assert_eq!(chosen.decapsulate(ciphertext), expected));
+            }
+        }
+    }
+}
+
+/// A key that passed on import and failed on use would turn a peer's fault into ours.
+#[test]
+fn ml_kem_takes_a_public_key_exactly_when_each_coefficient_is_reduced() {
+    const Q: u32 = 3329;
+    for set in ML_KEM {
+        for index in 0..set.vector_len() * 2 / 3 {
+            let key = |coefficient: u32| {
+                let mut bytes = vec![0; set.public_key_len()];
+                let pair = (coefficient << (index % 2 * 12)).to_le_bytes();
+                bytes[index / 2 * 3..][..3].copy_from_slice(&pair[..3]);
+                lattice_kem::public(set, &bytes)
+            };
+            assert!(key(Q).is_none() && key(0xFFF).is_none());
+            let highest = key(Q - 1).unwrap();
+            assert!(highest.encapsulate(&[0; 32], &mut Vec::new()).is_ok());
         }
     }
 }

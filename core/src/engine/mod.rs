@@ -10,6 +10,8 @@ pub(crate) mod cbc;
 #[cfg(all(test, feature = "aws-lc"))]
 mod differential;
 pub(crate) mod ed25519_strict;
+#[cfg(feature = "aws-lc")]
+mod evp;
 pub(crate) mod external_mu;
 pub(crate) mod hash;
 pub(crate) mod hpke_kdf;

@@ -36,7 +36,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("1.3.6.1.4.1.62253.25722"), tls_code_point: None, hpke_id: Some(0x647A),
         post_quantum: true, nist_category: Some(3), hybrid: true, recommended: true, provider_default: true,
         takes_context: false, can_stream: false, tls_only: false, files: Own(Raw),
-        quick: false, stack: Stack::kib::<22, 28, 22>(),
+        quick: false, stack: Stack::kib::<28, 28, 22>(),
         scheme: Kem(&Hybrid(&Lattice(MlKem768), &DhKem(&Ecdh(X25519), Bare), XWing)),
     },
     Algorithm {
@@ -44,7 +44,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("2.16.840.1.101.3.4.4.1"), tls_code_point: Some(0x0200), hpke_id: Some(0x0040),
         post_quantum: true, nist_category: Some(1), hybrid: false, recommended: false, provider_default: true,
         takes_context: false, can_stream: false, tls_only: false, files: Own(SeedOrExpanded),
-        quick: true, stack: Stack::kib::<16, 18, 18>(),
+        quick: true, stack: Stack::kib::<20, 18, 18>(),
         scheme: Kem(&Lattice(MlKem512)),
     },
     Algorithm {
@@ -52,7 +52,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("2.16.840.1.101.3.4.4.2"), tls_code_point: Some(0x0201), hpke_id: Some(0x0041),
         post_quantum: true, nist_category: Some(3), hybrid: false, recommended: false, provider_default: true,
         takes_context: false, can_stream: false, tls_only: false, files: Own(SeedOrExpanded),
-        quick: true, stack: Stack::kib::<22, 26, 24>(),
+        quick: true, stack: Stack::kib::<28, 26, 24>(),
         scheme: Kem(&Lattice(MlKem768)),
     },
     Algorithm {
@@ -60,7 +60,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("2.16.840.1.101.3.4.4.3"), tls_code_point: Some(0x0202), hpke_id: Some(0x0042),
         post_quantum: true, nist_category: Some(5), hybrid: false, recommended: false, provider_default: true,
         takes_context: false, can_stream: false, tls_only: false, files: Own(SeedOrExpanded),
-        quick: true, stack: Stack::kib::<28, 40, 38>(),
+        quick: true, stack: Stack::kib::<42, 40, 38>(),
         scheme: Kem(&Lattice(MlKem1024)),
     },
     Algorithm {
@@ -68,7 +68,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("1.3.6.1.5.5.7.6.58"), tls_code_point: None, hpke_id: Some(0x647A),
         post_quantum: true, nist_category: Some(3), hybrid: true, recommended: false, provider_default: false,
         takes_context: false, can_stream: false, tls_only: false, files: Own(Contents::Composite),
-        quick: false, stack: Stack::kib::<22, 28, 22>(),
+        quick: false, stack: Stack::kib::<28, 28, 22>(),
         scheme: Kem(&Hybrid(&Lattice(MlKem768), &DhKem(&Ecdh(X25519), Bare), Labelled(X_WING_LABEL))),
     },
     Algorithm {
@@ -76,7 +76,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("1.3.6.1.5.5.7.6.59"), tls_code_point: None, hpke_id: Some(0x0050),
         post_quantum: true, nist_category: Some(3), hybrid: true, recommended: false, provider_default: false,
         takes_context: false, can_stream: false, tls_only: false, files: Own(Contents::Composite),
-        quick: false, stack: Stack::kib::<22, 28, 22>(),
+        quick: false, stack: Stack::kib::<28, 28, 22>(),
         scheme: Kem(&Hybrid(&Lattice(MlKem768), &DhKem(&Ecdh(Nist(P256)), Bare), Labelled(b"MLKEM768-P256"))),
     },
     Algorithm {
@@ -84,7 +84,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("1.3.6.1.5.5.7.6.60"), tls_code_point: None, hpke_id: None,
         post_quantum: true, nist_category: Some(3), hybrid: true, recommended: false, provider_default: false,
         takes_context: false, can_stream: false, tls_only: false, files: Own(Contents::Composite),
-        quick: false, stack: Stack::kib::<22, 28, 22>(),
+        quick: false, stack: Stack::kib::<28, 28, 22>(),
         scheme: Kem(&Hybrid(&Lattice(MlKem768), &DhKem(&Ecdh(Nist(P384)), Bare), Labelled(b"MLKEM768-P384"))),
     },
     Algorithm {
@@ -92,7 +92,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("1.3.6.1.5.5.7.6.63"), tls_code_point: None, hpke_id: Some(0x0051),
         post_quantum: true, nist_category: Some(5), hybrid: true, recommended: false, provider_default: false,
         takes_context: false, can_stream: false, tls_only: false, files: Own(Contents::Composite),
-        quick: false, stack: Stack::kib::<28, 40, 30>(),
+        quick: false, stack: Stack::kib::<42, 40, 30>(),
         scheme: Kem(&Hybrid(&Lattice(MlKem1024), &DhKem(&Ecdh(Nist(P384)), Bare), Labelled(b"MLKEM1024-P384"))),
     },
     Algorithm {
@@ -100,7 +100,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("1.3.6.1.5.5.7.6.66"), tls_code_point: None, hpke_id: None,
         post_quantum: true, nist_category: Some(5), hybrid: true, recommended: false, provider_default: false,
         takes_context: false, can_stream: false, tls_only: false, files: Own(Contents::Composite),
-        quick: false, stack: Stack::kib::<28, 40, 30>(),
+        quick: false, stack: Stack::kib::<42, 40, 30>(),
         scheme: Kem(&Hybrid(&Lattice(MlKem1024), &DhKem(&Ecdh(Nist(P521)), Bare), Labelled(b"MLKEM1024-P521"))),
     },
     Algorithm {
@@ -134,7 +134,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: None, tls_code_point: Some(0x11EC), hpke_id: None,
         post_quantum: true, nist_category: Some(3), hybrid: true, recommended: true, provider_default: true,
         takes_context: false, can_stream: false, tls_only: true, files: Never,
-        quick: false, stack: Stack::kib::<22, 26, 22>(),
+        quick: false, stack: Stack::kib::<28, 26, 22>(),
         scheme: Kem(&Hybrid(&Lattice(MlKem768), &DhKem(&Ecdh(X25519), Bare), TlsPostQuantumFirst)),
     },
     Algorithm {
@@ -142,7 +142,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: None, tls_code_point: Some(0x11EB), hpke_id: None,
         post_quantum: true, nist_category: Some(3), hybrid: true, recommended: true, provider_default: true,
         takes_context: false, can_stream: false, tls_only: true, files: Never,
-        quick: false, stack: Stack::kib::<22, 26, 22>(),
+        quick: false, stack: Stack::kib::<28, 26, 22>(),
         scheme: Kem(&Hybrid(&Lattice(MlKem768), &DhKem(&Ecdh(Nist(P256)), Bare), TlsClassicalFirst)),
     },
     Algorithm {
@@ -150,7 +150,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: None, tls_code_point: Some(0x11ED), hpke_id: None,
         post_quantum: true, nist_category: Some(5), hybrid: true, recommended: true, provider_default: true,
         takes_context: false, can_stream: false, tls_only: true, files: Never,
-        quick: false, stack: Stack::kib::<28, 40, 30>(),
+        quick: false, stack: Stack::kib::<42, 40, 30>(),
         scheme: Kem(&Hybrid(&Lattice(MlKem1024), &DhKem(&Ecdh(Nist(P384)), Bare), TlsClassicalFirst)),
     },
     Algorithm {

@@ -75,9 +75,14 @@ fn check_row(faults: &mut Faults, row: &'static Algorithm) {
     match row.kind() {
         Kind::Kem => {
             let key = DecapsulationKey::try_from(key).unwrap();
-            let (_, ciphertext) = key.public_key().encapsulate().unwrap();
-            faults.wiped(&operation, || key.public_key().encapsulate());
-            faults.wiped(&operation, || key.decapsulate(&ciphertext));
+            let other =
+                EncapsulationKey::try_from(PublicKey::from_raw(row, public.as_raw()).unwrap());
+            let (_, ciphertext) = other.unwrap().encapsulate().unwrap();
+            // An ML-KEM key takes another path on each of its first three uses.
+            for _ in 0..3 {
+                faults.wiped(&operation, || key.public_key().encapsulate());
+                faults.wiped(&operation, || key.decapsulate(&ciphertext));
+            }
         }
         Kind::Agreement => {
             let key = AgreementKey::try_from(key).unwrap();

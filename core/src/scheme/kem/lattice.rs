@@ -3,7 +3,7 @@
 use subtle::ConstantTimeEq;
 
 use super::{Kem, Private, Public};
-use crate::engine::lattice_kem::{self, constructors};
+use crate::engine::lattice_kem;
 use crate::parameters::LatticeKem;
 use crate::scheme::keys::{Keys, Secret, Seed, Size, Sizes};
 use crate::sys::random::{Random, System, draw};
@@ -30,7 +30,7 @@ impl Keys<dyn Public, dyn Private> for Lattice {
     }
 
     fn public(&'static self, raw: &[u8]) -> Result<Box<dyn Public>> {
-        let key = (constructors(self.0).public)(raw).ok_or_else(|| {
+        let key = lattice_kem::public(self.0, raw).ok_or_else(|| {
             ErrorKind::InvalidKey.with("the lattice public key has a coefficient out of range")
         })?;
         Ok(Box::new(Recipient(key)))
@@ -45,7 +45,7 @@ impl Keys<dyn Public, dyn Private> for Lattice {
             .try_into()
             .map_err(|_| ErrorKind::InvalidKey.with("an ML-KEM seed is 64 bytes"))?;
         Ok(Box::new(Key {
-            engine: (constructors(self.0).from_seed)(array),
+            engine: lattice_kem::from_seed(self.0, array)?,
             seed: Seed::new(seed),
         }))
     }
@@ -53,14 +53,14 @@ impl Keys<dyn Public, dyn Private> for Lattice {
     fn private_from_expanded(&'static self, expanded: &[u8]) -> Result<Box<dyn Private>> {
         let set = self.0;
         let public = self.public(&expanded[set.vector_len()..][..set.public_key_len()])?;
-        let engine = (constructors(set).from_expanded)(expanded).ok_or(Error::INCONSISTENT_KEY)?;
+        let engine = lattice_kem::from_expanded(set, expanded).ok_or(Error::INCONSISTENT_KEY)?;
 
         // The stored hash covers only the public key. A changed secret vector shows in use, and
         // a coefficient that is not reduced shows in the encoding.
         let mut ciphertext = Vec::new();
         let secret = public.encapsulate(&mut System, &mut ciphertext)?;
         let works = secret.ct_eq(&*engine.decapsulate(&ciphertext)?);
-        let is_canonical = engine.expanded().ct_eq(expanded);
+        let is_canonical = engine.expanded()?.ct_eq(expanded);
         if !bool::from(works & is_canonical) {
             return Err(Error::INCONSISTENT_KEY);
         }
@@ -73,7 +73,7 @@ struct Recipient(Box<dyn lattice_kem::Public>);
 
 impl Public for Recipient {
     fn encapsulate(&self, random: &mut dyn Random, output: &mut Vec<u8>) -> Result<SecretBytes> {
-        Ok(self.0.encapsulate(&*draw(random)?, output).to_vec().into())
+        Ok(self.0.encapsulate(&*draw(random)?, output)?.to_vec().into())
     }
 }
 
@@ -88,7 +88,7 @@ impl Secret for Key {
     }
 
     fn expanded(&self) -> Result<Option<SecretBytes>> {
-        Ok(Some(self.engine.expanded()))
+        self.engine.expanded().map(Some)
     }
 }
 

@@ -1,27 +1,11 @@
 //! ML-KEM and Kyber from libcrux. Keys stay unpacked, so the matrix is expanded once.
 
 use libcrux_ml_kem::{MlKemCiphertext, MlKemPrivateKey, MlKemPublicKey};
-use zeroize::Zeroizing;
 
-use super::FAULT;
+use super::keys::{Private, Public, SharedSecret};
+use crate::engine::FAULT;
 use crate::parameters::LatticeKem;
 use crate::{Result, SecretBytes};
-
-pub(crate) type SharedSecret = Zeroizing<[u8; LatticeKem::SECRET_LEN]>;
-
-pub(crate) trait Public: Send + Sync {
-    /// Appends the ciphertext to `output`.
-    fn encapsulate(&self, randomness: &[u8; 32], output: &mut Vec<u8>) -> SharedSecret;
-}
-
-pub(crate) trait Private: Send + Sync {
-    /// A wrong ciphertext of the right length yields an unrelated secret.
-    fn decapsulate(&self, ciphertext: &[u8]) -> Result<SharedSecret>;
-    /// Appends the public key's bytes to `output`.
-    fn append_public(&self, output: &mut Vec<u8>);
-    fn public(&self) -> Box<dyn Public>;
-    fn expanded(&self) -> SecretBytes;
-}
 
 /// Overwrites a libcrux value, which has no wiping of its own.
 ///
@@ -44,7 +28,7 @@ macro_rules! ml_kem {
         mod $module {
             use libcrux_ml_kem::$set::$backend::{self, unpacked};
 
-            use super::*;
+            use crate::engine::lattice_kem::libcrux::*;
 
             struct Pair(unpacked::$pair);
 
@@ -65,19 +49,20 @@ macro_rules! ml_kem {
 
             pub(super) fn public(bytes: &[u8]) -> Option<Box<dyn Public>> {
                 let packed = MlKemPublicKey::try_from(bytes).ok()?;
-                if !$backend::validate_public_key(&packed) {
-                    return None;
-                }
                 let mut key = Box::new(unpacked::init_public_key());
                 unpacked::unpacked_public_key(&packed, &mut key);
                 Some(key)
             }
 
             impl Public for unpacked::$public {
-                fn encapsulate(&self, randomness: &[u8; 32], output: &mut Vec<u8>) -> SharedSecret {
+                fn encapsulate(
+                    &self,
+                    randomness: &[u8; 32],
+                    output: &mut Vec<u8>,
+                ) -> Result<SharedSecret> {
                     let (ciphertext, secret) = unpacked::encapsulate(self, *randomness);
                     output.extend_from_slice(ciphertext.as_slice());
-                    secret.into()
+                    Ok(secret.into())
                 }
             }
 
@@ -96,11 +81,11 @@ macro_rules! ml_kem {
                     Box::new(self.0.public_key.clone())
                 }
 
-                fn expanded(&self) -> SecretBytes {
+                fn expanded(&self) -> Result<SecretBytes> {
                     let mut packed = unpacked::key_pair_serialized_private_key(&self.0);
                     let bytes = packed.as_slice().to_vec().into();
                     wipe_packed(&mut packed);
-                    bytes
+                    Ok(bytes)
                 }
             }
 
@@ -118,7 +103,7 @@ macro_rules! ml_kem {
 macro_rules! ml_kem_backend {
     ($backend:ident) => {
         mod $backend {
-            use super::*;
+            use crate::engine::lattice_kem::libcrux::*;
             ml_kem!(
                 k512,
                 mlkem512,
@@ -160,7 +145,7 @@ macro_rules! kyber {
         mod $set {
             use libcrux_ml_kem::$set as libcrux;
 
-            use super::*;
+            use crate::engine::lattice_kem::libcrux::*;
 
             #[derive(Clone)]
             struct KyberPublic(MlKemPublicKey<$public_len>);
@@ -177,15 +162,18 @@ macro_rules! kyber {
             }
 
             pub(super) fn public(bytes: &[u8]) -> Option<Box<dyn Public>> {
-                let key = MlKemPublicKey::try_from(bytes).ok()?;
-                libcrux::validate_public_key(&key).then(|| Box::new(KyberPublic(key)) as _)
+                Some(Box::new(KyberPublic(MlKemPublicKey::try_from(bytes).ok()?)))
             }
 
             impl Public for KyberPublic {
-                fn encapsulate(&self, randomness: &[u8; 32], output: &mut Vec<u8>) -> SharedSecret {
+                fn encapsulate(
+                    &self,
+                    randomness: &[u8; 32],
+                    output: &mut Vec<u8>,
+                ) -> Result<SharedSecret> {
                     let (ciphertext, secret) = libcrux::encapsulate(&self.0, *randomness);
                     output.extend_from_slice(ciphertext.as_slice());
-                    secret.into()
+                    Ok(secret.into())
                 }
             }
 
@@ -203,8 +191,8 @@ macro_rules! kyber {
                     Box::new(self.1.clone())
                 }
 
-                fn expanded(&self) -> SecretBytes {
-                    self.0.as_slice().to_vec().into()
+                fn expanded(&self) -> Result<SecretBytes> {
+                    Ok(self.0.as_slice().to_vec().into())
                 }
             }
 
@@ -217,11 +205,12 @@ macro_rules! kyber {
     };
 }
 
-/// The ways to make a key of one parameter set. Lengths and ranges that are wrong give `None`.
+/// The ways to make a key of one parameter set. A wrong length gives `None`.
 pub(crate) struct Constructors {
     pub(crate) from_seed: fn(&[u8; 64]) -> Box<dyn Private>,
     /// Checks the stored hash of the public key, and nothing else.
     pub(crate) from_expanded: fn(&[u8]) -> Option<Box<dyn Private>>,
+    /// Does not check the range of the coefficients.
     pub(crate) public: fn(&[u8]) -> Option<Box<dyn Public>>,
 }
 
@@ -251,6 +240,6 @@ pub(crate) fn constructors(set: LatticeKem) -> Constructors {
 }
 
 #[cfg(all(test, feature = "aws-lc"))]
-pub(super) fn portable_constructors(set: LatticeKem) -> Constructors {
+pub(crate) fn portable_constructors(set: LatticeKem) -> Constructors {
     portable::constructors(set)
 }
