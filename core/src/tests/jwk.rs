@@ -189,6 +189,11 @@ fn each_mistake_is_named_and_no_secret_is_quoted() {
             InvalidKey,
             "not a JWK",
         ),
+        (
+            format!("// ours\n{whole}").into(),
+            InvalidKey,
+            "text before",
+        ),
         (deep.into(), InvalidKey, "cut short"),
     ] {
         let result = PrivateKey::parse_any(&file, None);

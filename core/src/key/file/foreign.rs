@@ -7,6 +7,9 @@ use super::pem;
 use crate::ErrorKind::{InvalidKey, Unsupported};
 use crate::{Algorithm, Error, ErrorKind};
 
+/// The member that every JWK has.
+const KTY: &[u8] = b"\"kty\"";
+
 const PGP: &str = "OpenPGP keys and messages are not supported";
 const JAVA: &str = "Java's JKS and JCEKS key stores are not supported; \
                     convert it with `keytool -importkeystore -deststoretype pkcs12`";
@@ -76,6 +79,12 @@ pub(super) fn data(data: &[u8], text: &[u8]) -> Error {
         }
         ([0x30, 0..=0x84, 0x02 | 0x30, ..] | [0x30, 0x81..=0x84, ..], _) => {
             "the DER key is damaged, cut short or followed by other bytes".into()
+        }
+        _ if text
+            .windows(KTY.len())
+            .any(|window| window[0] == b'"' && window == KTY) =>
+        {
+            "there is text before the JWK; the file must hold its JSON and nothing else".into()
         }
         _ if has_raw_len(data.len()) && str::from_utf8(data).is_err() => format!(
             "these {} bytes may be a raw key, which does not name its algorithm; import it as one",
