@@ -4,6 +4,7 @@
 #![no_main]
 
 mod abe;
+mod key_formats;
 mod keyring;
 mod keys;
 
@@ -23,6 +24,9 @@ static TARGET: OnceLock<Target> = OnceLock::new();
 fn start() -> Target {
     let target = match std::env::var("FUZZ_TARGET").unwrap().as_str() {
         "keys" => keys::KEYS,
+        "jwk" => key_formats::JWK,
+        "openssh" => key_formats::OPENSSH,
+        "foreign-keys" => key_formats::FOREIGN,
         "signatures" => keys::SIGNATURES,
         "abe-policy" => abe::POLICY,
         "abe-keys" => abe::KEYS,
