@@ -174,7 +174,7 @@ pub fn holds_besides_its_key(data: &[u8]) -> Option<&'static str> {
     {
         return Some("the certificates and names of a PKCS#12 file");
     }
-    if blocks == 1 || Vec::<AnyRef<'_>>::from_der(data).is_ok() {
+    if blocks > 0 || Vec::<AnyRef<'_>>::from_der(data).is_ok() {
         return None;
     }
     if count(b"\"kty\"") > 0 {
