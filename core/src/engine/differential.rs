@@ -147,6 +147,8 @@ fn ml_dsa_from_the_message_and_from_mu() {
             let tuned_public = ml_dsa::aws_lc::Public::new(set, public).unwrap();
             let pure_public = ml_dsa::portable::Public::new(set, public).unwrap();
             let chosen = ml_dsa::Public::new(set, public).unwrap();
+            let fallback = ml_dsa::Public::on_the_engine(set, public).unwrap();
+            assert_eq!([chosen.tr(), fallback.tr()], [&expanded[64..128]; 2]);
             assert_eq!([tuned_public.key(), pure_public.key()], [public; 2]);
             let verdicts = |signature: &[u8]| {
                 [
@@ -156,6 +158,8 @@ fn ml_dsa_from_the_message_and_from_mu() {
                     pure_public.verifies_mu(&mu, signature),
                     chosen.verifies(&message, signature, &context),
                     chosen.verifies_mu(&mu, signature),
+                    fallback.verifies(&message, signature, &context),
+                    fallback.verifies_mu(&mu, signature),
                 ]
             };
             for signature in [
@@ -164,9 +168,9 @@ fn ml_dsa_from_the_message_and_from_mu() {
                 pure.sign(&message, &context, &mut random).unwrap(),
                 pure.sign_mu(&mu, &mut random).unwrap(),
             ] {
-                assert_eq!(verdicts(&signature), [true; 6]);
+                assert_eq!(verdicts(&signature), [true; 8]);
                 for _ in 0..20 {
-                    assert_eq!(verdicts(&damage(&signature, &mut random)), [false; 6]);
+                    assert_eq!(verdicts(&damage(&signature, &mut random)), [false; 8]);
                 }
             }
         }

@@ -1,5 +1,4 @@
-//! RustCrypto's ML-DSA, which takes a ready-made message hash, mu, and a key whose tr is wrong.
-//! The portable engine needs the first, and Dilithium2's private keys the second.
+//! RustCrypto's ML-DSA, for the portable engine: it takes a ready-made message hash, mu.
 
 use ml_dsa::{ExpandedSigningKey, MlDsa44, MlDsa65, MlDsa87, MlDsaParams, Signature, VerifyingKey};
 
@@ -10,7 +9,6 @@ use crate::sys::random::{Random, draw};
 
 pub(crate) trait Private: Send + Sync {
     fn sign(&self, mu: &[u8], random: &mut dyn Random) -> Result<Vec<u8>>;
-    fn public_key(&self) -> Vec<u8>;
 }
 
 pub(crate) trait Public: Send + Sync {
@@ -61,10 +59,6 @@ where
         let mu = mu.try_into().or(Err(FAULT))?;
         let signature = self.sign_mu_randomized(mu, &mut Drawn(&*hedge));
         Ok(signature.or(Err(FAULT))?.encode().to_vec())
-    }
-
-    fn public_key(&self) -> Vec<u8> {
-        self.verifying_key().encode().to_vec()
     }
 }
 

@@ -9,9 +9,11 @@ mod aws_lc;
 pub(crate) mod cbc;
 #[cfg(all(test, feature = "aws-lc"))]
 mod differential;
+pub(crate) mod dilithium2;
 pub(crate) mod ed25519_strict;
 #[cfg(feature = "aws-lc")]
 mod evp;
+#[cfg(any(test, not(feature = "aws-lc")))]
 pub(crate) mod external_mu;
 pub(crate) mod hash;
 pub(crate) mod hpke_kdf;

@@ -94,14 +94,12 @@ impl VerifyingKey {
 
     pub(crate) fn begin(&self, context: &[u8]) -> Result<Prehash> {
         check_context(self.algorithm(), context)?;
-        self.state()?
-            .prehash(self.as_raw(), context)
-            .ok_or_else(|| {
-                ErrorKind::Unsupported.with(format!(
-                    "{} needs the whole message at once, since signing reads it twice",
-                    self.algorithm()
-                ))
-            })
+        self.state()?.prehash(context).ok_or_else(|| {
+            ErrorKind::Unsupported.with(format!(
+                "{} needs the whole message at once, since signing reads it twice",
+                self.algorithm()
+            ))
+        })
     }
 
     pub(crate) fn verify_prehashed(
@@ -112,7 +110,7 @@ impl VerifyingKey {
     ) -> Result<()> {
         let key = self.state()?;
         verdict(stack::with_room(self.algorithm().stack.most, || {
-            key.verifies_digest(self.as_raw(), digest, signature, context)
+            key.verifies_digest(digest, signature, context)
         }))
     }
 }

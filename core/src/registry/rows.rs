@@ -253,7 +253,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("2.16.840.1.101.3.4.3.17"), tls_code_point: Some(0x0904), hpke_id: None,
         post_quantum: true, nist_category: Some(2), hybrid: false, recommended: false, provider_default: true,
         takes_context: true, can_stream: true, tls_only: false, files: Own(SeedOrExpanded),
-        quick: false, stack: Stack::kib::<124, 64, 118>(),
+        quick: false, stack: Stack::kib::<148, 64, 118>(),
         scheme: Signature(&PureMlDsa(MlDsa44)),
     },
     Algorithm {
@@ -277,7 +277,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("1.3.101.112"), tls_code_point: Some(0x0807), hpke_id: None,
         post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
         takes_context: false, can_stream: false, tls_only: false, files: Own(Wrapped),
-        quick: false, stack: Stack::kib::<14, 6, 10>(),
+        quick: false, stack: Stack::kib::<14, 6, 12>(),
         scheme: Signature(&Ed25519),
     },
     Algorithm {
@@ -413,7 +413,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("1.3.6.1.4.1.44363.45.9"), tls_code_point: None, hpke_id: None,
         post_quantum: true, nist_category: Some(2), hybrid: true, recommended: false, provider_default: false,
         takes_context: false, can_stream: false, tls_only: false, files: Own(Contents::Labelled("Ed25519-Dilithium2 PRIVATE KEY")),
-        quick: false, stack: Stack::kib::<74, 120, 48>(),
+        quick: false, stack: Stack::kib::<148, 120, 120>(),
         scheme: Signature(&EdDilithium2),
     },
 

@@ -1,6 +1,6 @@
 use super::{READS_SEEDLESS_ML_DSA, algorithm, assert_refused, known_cases, text, unbase64};
 use crate::engine::hash::{self, Shake256};
-use crate::engine::{external_mu, slh_dsa};
+use crate::engine::{external_mu, ml_dsa, slh_dsa};
 use crate::parameters::{MlDsa, Sha2, SlhDsa, SlhHash, SlhSize};
 use crate::testing::{Replay, cases, unhex, vectors};
 use crate::{ErrorKind, PrivateKey, SigningKey, VerifyingKey, ecdsa};
@@ -49,8 +49,8 @@ fn nist_ml_dsa_key_generation() {
     }
 }
 
-// NIST's signatures have no context prefix, so only the engine that takes mu can meet them. The
-// differential test ties that engine to the other two.
+// NIST's signatures have no context prefix, and a given hedge, so only RustCrypto's signer can
+// meet them. The differential test ties it to the others.
 #[test]
 #[ignore = "needs the public vectors"]
 fn nist_ml_dsa_signing() {
@@ -74,11 +74,11 @@ fn nist_ml_dsa_verification() {
     for case in cases(&file) {
         let public = unhex(&case["pk"]);
         let tr = Shake256::of(&[&public]).finish(64);
-        let mu = Shake256::of(&[&tr, &unhex(&case["message"])]).finish(64);
-        let key = external_mu::public(ml_dsa_set(case), &public).unwrap();
+        let mu = Shake256::of(&[&tr, &unhex(&case["message"])]).finish_public();
+        let key = ml_dsa::Public::new(ml_dsa_set(case), &public).unwrap();
         assert_eq!(
             case["testPassed"],
-            key.verifies(&mu, &unhex(&case["signature"]))
+            key.verifies_mu(&mu, &unhex(&case["signature"]))
         );
     }
 }

@@ -94,12 +94,17 @@ fn check_row(faults: &mut Faults, row: &'static Algorithm) {
             faults.wiped(&operation, || {
                 key.sign(b"", b"").map(|made| signature = made)
             });
-            faults.fits(&most, row.stack.most, || {
-                public.verify(b"", &signature, b"").unwrap()
-            });
+            // A key keeps more from its second use.
+            for _ in 0..2 {
+                faults.fits(&most, row.stack.most, || {
+                    public.verify(b"", &signature, b"").unwrap()
+                });
+            }
             if row.can_stream() {
-                let mut signer = key.signer(b"").ok();
-                faults.wiped(&operation, || signer.take().unwrap().finish());
+                for _ in 0..2 {
+                    let mut signer = key.signer(b"").ok();
+                    faults.wiped(&operation, || signer.take().unwrap().finish());
+                }
                 let verify = || public.verifier(b"").unwrap().verify(&signature).unwrap();
                 faults.fits(&most, row.stack.most, verify);
             }

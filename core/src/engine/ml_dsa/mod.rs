@@ -60,6 +60,15 @@ impl Public {
         })
     }
 
+    /// What `new` gives on a processor without AVX2.
+    #[cfg(all(test, feature = "aws-lc"))]
+    pub(super) fn on_the_engine(set: MlDsa, key: &[u8]) -> Result<Self> {
+        Ok(Self {
+            checker: Checker::Engine(engine::Public::new(set, key)?),
+            tr: Kept::new(),
+        })
+    }
+
     pub(crate) fn tr(&self) -> Tr {
         self.tr.with(|| mu::tr(self.checker.key()), |tr| *tr)
     }

@@ -8,7 +8,6 @@ use crate::engine::kept::Kept;
 use crate::engine::{FAULT, external_mu};
 use crate::parameters::MlDsa;
 use crate::sys::random::{Random, draw};
-use crate::sys::stack::{self, Depth};
 use crate::{ErrorKind, Result, SecretBytes};
 
 macro_rules! with_set {
@@ -80,13 +79,10 @@ impl Private {
     }
 
     pub(crate) fn sign_mu(&self, mu: &Mu, random: &mut dyn Random) -> Result<Vec<u8>> {
-        // Deeper than the caller's wipe, which is sized for signing a whole message.
-        stack::wiped(Depth::kib::<480>(), || {
-            self.for_mu.with(
-                || external_mu::private(self.set, &self.expanded),
-                |key| key.as_ref().or(Err(FAULT))?.sign(mu, random),
-            )
-        })
+        self.for_mu.with(
+            || external_mu::private(self.set, &self.expanded),
+            |key| key.as_ref().or(Err(FAULT))?.sign(mu, random),
+        )
     }
 }
 

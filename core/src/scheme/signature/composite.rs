@@ -72,18 +72,17 @@ struct Halves<Key: ?Sized> {
 impl Public for Halves<dyn Public> {
     fn verifies(&self, message: &[u8], signature: &[u8], context: &[u8]) -> bool {
         self.verifies_digest(
-            b"",
             &hash::sha2(self.scheme.prehash, message),
             signature,
             context,
         )
     }
 
-    fn prehash(&self, _: &[u8], _: &[u8]) -> Option<Prehash> {
+    fn prehash(&self, _: &[u8]) -> Option<Prehash> {
         Some(Prehash::sha2(self.scheme.prehash))
     }
 
-    fn verifies_digest(&self, _: &[u8], digest: &[u8], signature: &[u8], context: &[u8]) -> bool {
+    fn verifies_digest(&self, digest: &[u8], signature: &[u8], context: &[u8]) -> bool {
         let first_len = self.scheme.post_quantum.signature_len().max();
         let Some((post_quantum, classical)) = signature.split_at_checked(first_len) else {
             return false;

@@ -78,15 +78,15 @@ struct Verifying {
 
 impl Public for Verifying {
     fn verifies(&self, message: &[u8], signature: &[u8], _: &[u8]) -> bool {
-        self.verifies_digest(b"", &hash::sha2(self.curve.hash(), message), signature, b"")
+        self.verifies_digest(&hash::sha2(self.curve.hash(), message), signature, b"")
     }
 
-    fn prehash(&self, _: &[u8], _: &[u8]) -> Option<Prehash> {
+    fn prehash(&self, _: &[u8]) -> Option<Prehash> {
         Some(Prehash::sha2(self.curve.hash()))
     }
 
     /// Every ECDSA verification ends here, so no engine sees a signature that is not strict.
-    fn verifies_digest(&self, _: &[u8], digest: &[u8], der: &[u8], _: &[u8]) -> bool {
+    fn verifies_digest(&self, digest: &[u8], der: &[u8], _: &[u8]) -> bool {
         nist_curves::signature_from_der(self.curve, der).is_some()
             && self.engine.verifies(digest, der)
     }

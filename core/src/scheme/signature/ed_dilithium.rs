@@ -10,7 +10,7 @@ use super::ml_dsa::{self, PureMlDsa};
 use super::{Private, Public, Signature};
 use crate::engine::hash::Shake256;
 use crate::engine::ml_dsa::mu::{self, Mu};
-use crate::engine::{self, FAULT, external_mu};
+use crate::engine::{self, FAULT, dilithium2};
 use crate::parameters::MlDsa;
 use crate::scheme::keys::{Keys, Secret, Size, Sizes};
 use crate::sys::random::Random;
@@ -61,7 +61,7 @@ impl Keys<dyn Public, dyn Private> for EdDilithium2 {
         // The full check needs the long tr, which needs the public key, which tr does not affect.
         let draft = with_tr(&[0; MlDsa::TR_LEN]);
         ml_dsa::check_range(SET, &draft)?;
-        let public = external_mu::private(SET, &draft)?.public_key();
+        let public = dilithium2::public_key(&draft)?;
         let lattice = ML_DSA.private_from_expanded(&with_tr(&mu::tr(&public)))?;
 
         let key = Signing::new(lattice, Ed25519.private(seed)?)?;

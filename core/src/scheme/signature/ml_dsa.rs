@@ -59,11 +59,11 @@ impl Public for Verifying {
         self.0.verifies(message, signature, context)
     }
 
-    fn prehash(&self, _: &[u8], context: &[u8]) -> Option<Prehash> {
+    fn prehash(&self, context: &[u8]) -> Option<Prehash> {
         Some(Prehash::Mu(Box::new(self.0.begin(context))))
     }
 
-    fn verifies_digest(&self, _: &[u8], mu: &[u8], signature: &[u8], _: &[u8]) -> bool {
+    fn verifies_digest(&self, mu: &[u8], signature: &[u8], _: &[u8]) -> bool {
         mu.try_into()
             .is_ok_and(|mu| self.0.verifies_mu(mu, signature))
     }

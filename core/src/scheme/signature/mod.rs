@@ -32,23 +32,17 @@ pub(crate) trait Signature: Keys<dyn Public, dyn Private> {
     }
 }
 
-/// A scheme that takes no context is given an empty one. `raw` is the key's own bytes.
+/// A scheme that takes no context is given an empty one.
 pub(crate) trait Public: Send + Sync {
     fn verifies(&self, message: &[u8], signature: &[u8], context: &[u8]) -> bool;
 
     /// The hash that a message goes through first, if the scheme reads it only once.
-    fn prehash(&self, _raw: &[u8], _context: &[u8]) -> Option<Prehash> {
+    fn prehash(&self, _context: &[u8]) -> Option<Prehash> {
         None
     }
 
     /// `digest` is what [`Self::prehash`] gave.
-    fn verifies_digest(
-        &self,
-        _raw: &[u8],
-        _digest: &[u8],
-        _signature: &[u8],
-        _context: &[u8],
-    ) -> bool {
+    fn verifies_digest(&self, _digest: &[u8], _signature: &[u8], _context: &[u8]) -> bool {
         false
     }
 }

@@ -82,14 +82,14 @@ struct Verifying {
 
 impl Public for Verifying {
     fn verifies(&self, message: &[u8], signature: &[u8], _: &[u8]) -> bool {
-        self.verifies_digest(b"", &hash::sha2(HASH, message), signature, b"")
+        self.verifies_digest(&hash::sha2(HASH, message), signature, b"")
     }
 
-    fn prehash(&self, _: &[u8], _: &[u8]) -> Option<Prehash> {
+    fn prehash(&self, _: &[u8]) -> Option<Prehash> {
         Some(Prehash::sha2(HASH))
     }
 
-    fn verifies_digest(&self, _: &[u8], digest: &[u8], signature: &[u8], _: &[u8]) -> bool {
+    fn verifies_digest(&self, digest: &[u8], signature: &[u8], _: &[u8]) -> bool {
         signature.len() == self.signature_len && self.engine.verifies(digest, signature)
     }
 }

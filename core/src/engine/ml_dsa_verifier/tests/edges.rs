@@ -88,7 +88,11 @@ impl Forger {
 
     #[track_caller]
     fn accepts(&self, signature: &[u8]) -> bool {
-        self.judges.verdict(MESSAGE, signature)
+        let verdict = self.judges.verdict(MESSAGE, signature);
+        let mu = mu::of(&self.judges.tr, b"", MESSAGE);
+        let from_mu = self.judges.portable.verifies_mu(&mu, signature);
+        assert_eq!(from_mu, verdict, "RustCrypto");
+        verdict
     }
 }
 
@@ -292,7 +296,13 @@ fn t1_all_ones() {
 
 #[test]
 fn a_matrix_whose_stream_holds_q_and_the_numbers_beside_it() {
-    for (wanted, counter) in [(Q - 1, 16089), (Q, 156971), (Q + 1, 135788)] {
+    // The second has q - 1 among the same eight candidates as one that is refused.
+    for (wanted, counter) in [
+        (Q - 1, 16089),
+        (Q - 1, 3330438),
+        (Q, 156971),
+        (Q + 1, 135788),
+    ] {
         let mut rho = [0; 32];
         rho[..4].copy_from_slice(&u32::to_le_bytes(counter));
         assert!(
