@@ -160,7 +160,9 @@ func (k *privateKey) public() publicKey {
 	h, _ := derive(k.h, freePublicKey, func(key *C.pqh_private_key, out **C.pqh_public_key, _ detailOut) C.pqh_status {
 		return C.pqh_private_key_public(key, out)
 	})
-	return wrapPublicKey(h, k.alg)
+	// It shares the memory of k, which is counted in full. The part is in case it outlives k.
+	h.weigh(keyWeight(k.alg) / 4)
+	return publicKey{h, k.alg}
 }
 
 // publicKey is what the public keys of every role share.

@@ -21,7 +21,7 @@ var library pressure
 
 const (
 	// leastGrowth keeps collections rare in a program whose Go heap is small.
-	leastGrowth = 32 << 20
+	leastGrowth = 64 << 20
 	// The runtime is asked for its figures only each time that this much more is held.
 	growthStep = 4 << 20
 )
