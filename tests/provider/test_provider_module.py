@@ -60,6 +60,8 @@ def test_it_offers_post_quantum_algorithms_alone(ours):
         ("extra-algorithms = Kyber768", "ML-KEM-768"),
         ("extra-algorithms = %s%n%s", "%s%n%s"),
         ("extra-algorithms = Ed25519", "is classical"),
+        ("key-files = off", "yes or no"),
+        (f"key-files = no\ntls-signatures = {RECOMMENDED}:0xFE65", "tls-signatures needs them"),
         (f"tls-signatures = {RECOMMENDED}", "a name and a code point"),
         (f"tls-signatures = {RECOMMENDED}:0x0907", "private-use"),
         (f"tls-signatures = {RECOMMENDED}:0x1FE65", "private-use"),

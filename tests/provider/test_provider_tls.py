@@ -53,6 +53,21 @@ def test_either_load_order_negotiates_the_hybrid(release, order, tmp_path, go):
         assert f'"group":{0x11EC},' in openssl.connect(go_port)
 
 
+def test_without_key_files_the_hybrid_still_works(release, tmp_path, go):
+    usual = OpenSSL(release, tmp_path)
+    lean = OpenSSL(release, tmp_path, groups="X25519MLKEM768", settings="key-files = No")
+    lean.chain()
+    with lean.server() as our_port, go.server(tmp_path) as go_port:
+        assert go.connect(tmp_path, our_port)["group"] == 0x11EC
+        assert f'"group":{0x11EC},' in lean.connect(go_port)
+
+    assert "@ pqhybrid" in usual("list", "-decoders").stdout
+    assert "@ pqhybrid" not in lean("list", "-decoders", "-encoders").stdout
+    lean.refuses("pkey", "-in", usual.key(RECOMMENDED, "composite.key"))
+    ml_dsa_65 = 0x0905
+    assert (ml_dsa_65 in lean.offer(hello.SIGNATURES)) == (lean.version >= (3, 5))
+
+
 def test_a_bad_client_share_gets_an_alert_and_the_server_lives(ours):
     ours.chain()
     with ours.first_flight("-groups", "X25519MLKEM768") as (_, first):

@@ -14,11 +14,14 @@ pub struct Config {
     pub algorithms: Vec<&'static Algorithm>,
     /// The TLS code points that the user gave to signatures.
     pub private_signatures: Vec<(&'static Algorithm, u16)>,
+    /// Whether to read and write keys in files and certificates. For every certificate that it
+    /// parses, OpenSSL 3.0 goes through each of our decoders some twenty times.
+    pub key_files: bool,
 }
 
 impl Config {
-    /// Takes the values of `extra-algorithms` and `tls-signatures`.
-    pub fn parse(extra_algorithms: &str, tls_signatures: &str) -> Result<Self> {
+    /// Takes the values of `extra-algorithms`, `tls-signatures` and `key-files`.
+    pub fn parse(extra_algorithms: &str, tls_signatures: &str, key_files: &str) -> Result<Self> {
         let mut extra = items(extra_algorithms)
             .map(|name| find(name).map_err(|why| refuse("extra-algorithms", &why)))
             .collect::<Result<Vec<_>>>()?;
@@ -30,6 +33,13 @@ impl Config {
             extra.push(signature.0);
             private_signatures.push(signature);
         }
+
+        let key_files = match key_files.to_ascii_lowercase().as_str() {
+            "" | "yes" => true,
+            "no" if private_signatures.is_empty() => false,
+            "no" => return Err(refuse("key-files", "tls-signatures needs them")),
+            _ => return Err(refuse("key-files", "the value is yes or no")),
+        };
 
         let mut algorithms: Vec<_> = Algorithm::all()
             .iter()
@@ -44,6 +54,7 @@ impl Config {
         Ok(Self {
             algorithms,
             private_signatures,
+            key_files,
         })
     }
 }
@@ -114,11 +125,11 @@ mod tests {
 
     #[test]
     fn the_registry_says_what_is_on_and_what_can_be() {
-        let by_default = Config::parse("", "").unwrap().algorithms;
+        let by_default = Config::parse("", "", "").unwrap().algorithms;
         for algorithm in Algorithm::all() {
             let is_on = by_default.contains(&algorithm);
             assert_eq!(is_on, algorithm.is_provider_default(), "{algorithm}");
-            match Config::parse(algorithm.name(), "") {
+            match Config::parse(algorithm.name(), "", "") {
                 Ok(config) => {
                     assert!(algorithm.is_post_quantum(), "{algorithm}");
                     assert!(config.algorithms.contains(&algorithm), "{algorithm}");

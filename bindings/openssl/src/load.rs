@@ -4,7 +4,7 @@ use std::iter;
 
 use pqhybrid::{Algorithm, Kind};
 
-use crate::abi::algorithms::{Lists, Operation};
+use crate::abi::algorithms::Operation;
 use crate::abi::types::c_string;
 use crate::config::Config;
 use crate::failure::{Reason, Result};
@@ -23,7 +23,11 @@ pub fn provider(host: Host) -> Provider {
 
 fn configured(host: Host) -> Result<Provider> {
     let setting = |name| host.setting(name).map(Option::unwrap_or_default);
-    let config = Config::parse(&setting(c"extra-algorithms")?, &setting(c"tls-signatures")?)?;
+    let config = Config::parse(
+        &setting(c"extra-algorithms")?,
+        &setting(c"tls-signatures")?,
+        &setting(c"key-files")?,
+    )?;
     let release = Release::parse(&setting(c"openssl-version")?)
         .ok_or_else(|| Reason::Unsupported.with("OpenSSL's version is unreadable"))?;
     let oid_names = OidNames::of(&host);
@@ -31,6 +35,7 @@ fn configured(host: Host) -> Result<Provider> {
     let mut provider = Provider {
         release,
         private_signatures: config.private_signatures,
+        key_files: config.key_files,
         ..Provider::empty(host)
     };
     for (slot, &algorithm) in config.algorithms.iter().enumerate() {
@@ -50,7 +55,7 @@ fn configured(host: Host) -> Result<Provider> {
             algorithm,
             names: names(algorithm, &host_names),
         };
-        list(&mut provider.lists, release, &offer, slot)?;
+        list(&mut provider, &offer, slot)?;
         provider.offers.push(offer);
     }
     Ok(provider)
@@ -78,11 +83,11 @@ fn names(algorithm: &'static Algorithm, host_names: &[String]) -> Vec<String> {
     names
 }
 
-fn list(lists: &mut Lists, release: Release, offer: &Offer, slot: usize) -> Result<()> {
+fn list(provider: &mut Provider, offer: &Offer, slot: usize) -> Result<()> {
     let constructors = slots::constructors(slot)?;
     let names = c_string(offer.names.join(":"))?;
     let mut add = |operation, properties, functions| {
-        lists.add(operation, &names, properties, functions);
+        provider.lists.add(operation, &names, properties, functions);
     };
 
     let ours = c"provider=pqhybrid";
@@ -96,10 +101,11 @@ fn list(lists: &mut Lists, release: Release, offer: &Offer, slot: usize) -> Resu
         Kind::Signature => add(Operation::Signature, ours, signature::FUNCTIONS.to_vec()),
         _ => {}
     }
+    let has_files = provider.key_files && offer.algorithm.oid().is_some();
     // The host tries the decoder that was loaded last, and leaves the key with that provider. So
     // ours would take over OpenSSL's own keys, and ignore its settings for their files. Where we
     // are the preferred provider, keys pass to and from those files by import and export.
-    if offer.algorithm.oid().is_some() && !release.has_key_files_of(offer.algorithm) {
+    if has_files && !provider.release.has_key_files_of(offer.algorithm) {
         for (properties, functions) in encoder::all() {
             add(Operation::Encoder, properties, functions);
         }

@@ -13,6 +13,7 @@ pub struct Provider {
     pub offers: Vec<Offer>,
     /// The user's numbers for TLS signatures, in order of preference.
     pub private_signatures: Vec<(&'static Algorithm, u16)>,
+    pub key_files: bool,
     pub lists: Lists,
     /// Why the provider cannot work. OpenSSL would hide a failed load and go on with classical
     /// groups, so we load all the same, offer nothing, and fail every TLS context with this.
@@ -33,6 +34,7 @@ impl Provider {
             release: Release::default(),
             offers: Vec::new(),
             private_signatures: Vec::new(),
+            key_files: true,
             lists: Lists::default(),
             refusal: None,
         }

@@ -58,6 +58,8 @@ fn groups(offers: &[Offer]) -> impl Iterator<Item = Entry<'_>> {
 fn signatures(provider: &Provider) -> impl Iterator<Item = Entry<'_>> {
     let numbered = &provider.private_signatures;
     let assigned = of_kind(&provider.offers, Kind::Signature)
+        // Offering a signature whose certificates nobody here can read would end handshakes.
+        .filter(|offer| provider.key_files || provider.release.has_key_files_of(offer.algorithm))
         .filter(|offer| numbered.iter().all(|(it, _)| *it != offer.algorithm))
         .filter_map(|offer| {
             Some(Entry {
