@@ -29,13 +29,8 @@ pub(super) fn read(set: &Document<'_>, policy: &Policy) -> Result<Keyring> {
     check_count(set.keys().len())?;
     let (mut members, mut unsupported) = (Vec::<Member>::new(), None);
     for (number, jwk) in (1..).zip(set.keys()) {
-        let is_new = |new: &Member| {
-            let mut held = members.iter().map(|held| held.record().fingerprint);
-            held.all(|fingerprint| fingerprint != new.record().fingerprint)
-        };
-        match member(&jwk?) {
-            Ok(member) if is_new(&member) => members.push(member),
-            Ok(_) => {}
+        match member(&jwk?).and_then(|new| insert(&mut members, new)) {
+            Ok(()) => {}
             Err(error) if error.kind() == ErrorKind::Unsupported => {
                 unsupported.get_or_insert(error);
             }
@@ -50,6 +45,30 @@ pub(super) fn read(set: &Document<'_>, policy: &Policy) -> Result<Keyring> {
         Some(error) if members.is_empty() => Err(error),
         _ => Keyring::assemble(policy, Format::Two, members),
     }
+}
+
+/// A ring holds a key once, under its first `kid`. A second copy can add only the private half.
+fn insert(members: &mut Vec<Member>, mut new: Member) -> Result<()> {
+    let fingerprint = new.record().fingerprint;
+    match members
+        .iter_mut()
+        .find(|held| held.record().fingerprint == fingerprint)
+    {
+        None => members.push(new),
+        Some(held) if held.record().algorithm != new.record().algorithm => {
+            return Err(ErrorKind::InvalidKey.with(format!(
+                "it is already in the set as {}, and a keyring holds a key for one purpose",
+                held.record().algorithm
+            )));
+        }
+        Some(held) => {
+            new.record_mut().kid = held.record().kid.clone().or(new.record().kid.clone());
+            if held.record().pkcs8.is_none() {
+                *held = new;
+            }
+        }
+    }
+    Ok(())
 }
 
 fn member(jwk: &Jwk<'_>) -> Result<Member> {

@@ -194,6 +194,14 @@ fn each_mistake_is_named_and_no_secret_is_quoted() {
             InvalidKey,
             "text before",
         ),
+        (with(&jwk, "use", json!("ENC")), Unsupported, "\"ENC\""),
+        (
+            whole
+                .replacen('{', r#"{"use":"sig","key_ops":["deriveBits"],"#, 1)
+                .into(),
+            InvalidKey,
+            "disagrees",
+        ),
         (deep.into(), InvalidKey, "cut short"),
     ] {
         let result = PrivateKey::parse_any(&file, None);

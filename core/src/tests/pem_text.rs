@@ -41,6 +41,15 @@ fn a_broken_block_is_not_passed_over() {
     let ((_, _, first), (_, _, second)) = (pair(), pair());
     for (broken, words) in [
         (format!("{}\n", &first[..100]), "no matching END"),
+        (format!("{}\n", &first[..40]), "no matching END"),
+        (
+            format!("\u{feff}{}Comment: a b c d e f\n", &first[..27]),
+            "no matching END",
+        ),
+        (
+            "  -----BEGIN CERTIFICATE----\r\nMIIB\r\n".into(),
+            "five dashes",
+        ),
         (first.replacen("KEY-----", "KEY----", 1), "five dashes"),
     ] {
         assert_refused(
@@ -95,10 +104,56 @@ fn a_private_key_beside_a_strangers_public_key_is_ambiguous() {
             "ambiguous",
         );
     }
-    let file = format!("{public}{private}{other_private}");
+    let file = format!("{public}{other_private}{private}");
+    assert_eq!(
+        VerifyingKey::parse(file.as_bytes())
+            .unwrap()
+            .to_pem()
+            .unwrap(),
+        public
+    );
+    assert_refused(
+        SigningKey::parse(file.as_bytes(), None),
+        InvalidKey,
+        "more than one",
+    );
+    let file = format!("{public}{other_private}{other_private}");
     assert_refused(
         VerifyingKey::parse(file.as_bytes()),
         InvalidKey,
-        "more than one",
+        "ambiguous",
+    );
+}
+
+#[test]
+fn a_block_cannot_hide_in_the_comment_of_an_ssh_line() {
+    let ((key, private, public), (_, _, stranger)) = (pair(), pair());
+    let line = key.public_key().to_openssh().unwrap();
+    let file = format!("{line}{stranger}").replace('\n', " ");
+    assert_refused(
+        VerifyingKey::parse(file.as_bytes()),
+        InvalidKey,
+        "ambiguous",
+    );
+    let file = format!("as in ssh-rsa AAAA...\n{line}{public}{private}");
+    assert_eq!(VerifyingKey::parse(file.as_bytes()), Ok(key.public_key()));
+}
+
+#[test]
+fn the_two_halves_of_an_rsa_file_must_agree_on_the_padding() {
+    let file = SigningKey::generate("RSA-PKCS15-SHA256")
+        .unwrap()
+        .to_pem()
+        .unwrap();
+    let pss = SigningKey::parse_as("RSA-PSS-SHA256", &file, None)
+        .unwrap()
+        .public_key();
+    let file = [&*file, pss.to_pem().unwrap().as_bytes()].concat();
+    assert_refused(SigningKey::parse(&file, None), InvalidKey, "ambiguous");
+    assert_eq!(
+        SigningKey::parse_as("RSA-PSS-SHA256", &file, None)
+            .unwrap()
+            .public_key(),
+        pss
     );
 }

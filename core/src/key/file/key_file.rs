@@ -26,7 +26,10 @@ pub(crate) fn read_private(
     stack::ensure(|| match form(data)? {
         Form::Pkcs12 => der_file::read_decrypted(&pkcs12::private_key(data, password)?, wanted),
         Form::Der => der_file::read_private(data, wanted, password),
-        Form::Pem(blocks) => pem_file::read_private(&blocks, wanted, password),
+        Form::Pem(blocks) => {
+            let key = pem_file::read_private(&blocks, wanted, password)?;
+            pem_file::check_ssh_lines(data, &blocks, &key.public_key()).and(Ok(key))
+        }
         Form::Jwk(jwk) if password.is_some() && jwk.is_private() => Err(NOT_ENCRYPTED),
         Form::Jwk(jwk) => jwk.private_key(wanted),
         Form::OpenSshLine(_) => Err(PUBLIC_FOR_PRIVATE),
@@ -40,7 +43,10 @@ pub(crate) fn read_public(wanted: Wanted, data: &[u8]) -> Result<PublicKey> {
             "this is a PKCS#12 file, which is read as a private key, but a public key is needed here",
         )),
         Form::Der => der_file::read_public(data, wanted),
-        Form::Pem(blocks) => pem_file::read_public(&blocks, wanted),
+        Form::Pem(blocks) => {
+            let key = pem_file::read_public(&blocks, wanted)?;
+            pem_file::check_ssh_lines(data, &blocks, &key).and(Ok(key))
+        }
         Form::Jwk(jwk) => jwk.public_key(wanted),
         Form::OpenSshLine(blob) => openssh::public::decode(&blob, wanted),
     }

@@ -12,6 +12,7 @@ use crate::{Error, ErrorKind, Result, SecretBytes};
 const BEGIN: &[u8] = b"-----BEGIN";
 const END: &[u8] = b"-----END";
 const DASHES: &[u8] = b"-----";
+const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 const BYTES_PER_LINE: usize = 48;
 /// Longer than any word, and shorter than the base64 of any key.
 const DATA_LEN: usize = 40;
@@ -85,7 +86,9 @@ pub(crate) fn blocks(text: &[u8]) -> Result<Vec<Block<'_>>> {
                 }
             }
             // Passing over a broken block could make the next certificate of a chain the first.
-            Err(flaw) if starts_with_data(rest) => return Err(flaw),
+            Err(flaw) if opens_a_key(&text[..start], rest) || starts_with_data(rest) => {
+                return Err(flaw);
+            }
             Err(flaw) => first_flaw = first_flaw.or(Some(flaw)),
         }
     }
@@ -138,6 +141,26 @@ fn is_mention(body: &[u8]) -> bool {
     body.len() < DATA_LEN && !body.first().is_some_and(is_line_break)
 }
 
+/// Whether a marker has its line to itself, and announces a key or a certificate.
+fn opens_a_key(before: &[u8], after: &[u8]) -> bool {
+    let is_break = |byte: &u8| matches!(byte, b'\n' | b'\r');
+    let mut indent = before.iter().rev().take_while(|byte| !is_break(byte));
+    if !indent.all(|&byte| is_blank(byte)) && before != BYTE_ORDER_MARK {
+        return false;
+    }
+    let line = after.split(is_break).next().unwrap_or_default();
+    let label = find(line, b"-").map_or(line, |len| &line[..len]);
+    let names = |word: &[u8]| {
+        label
+            .windows(word.len())
+            .any(|part| part.eq_ignore_ascii_case(word))
+    };
+    let is_alone = line[label.len()..]
+        .iter()
+        .all(|&byte| byte == b'-' || is_blank(byte));
+    is_alone && (names(b"KEY") || names(b"CERTIFICATE"))
+}
+
 /// Whether a marker is followed by base64, and not by the rest of a sentence.
 fn starts_with_data(text: &[u8]) -> bool {
     const MOST_WORDS_IN_A_LABEL: usize = 5;
@@ -179,6 +202,6 @@ pub(super) fn decode_base64(text: &[u8]) -> Option<SecretBytes> {
 
 /// Text without its byte-order mark and leading white space.
 pub(super) fn trim_start(text: &[u8]) -> &[u8] {
-    let text = text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text);
+    let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
     &text[text.iter().take_while(|&&byte| is_blank(byte)).count()..]
 }

@@ -2,15 +2,18 @@
 
 use super::ber::Element;
 use super::encryption::old_pem;
-use super::pem::Block;
+use super::pem::{self, Block};
 use super::wanted::Wanted;
 use super::{PRIVATE_FOR_PUBLIC, der_file, foreign, openssh};
+use crate::ErrorKind::{Unsupported, WrongKind};
 use crate::error::quoted;
 use crate::{Error, ErrorKind, PrivateKey, PublicKey, Result, SecretBytes};
 
 const PRIVATE: &str = "PRIVATE KEY";
 const PUBLIC: &str = "PUBLIC KEY";
 const CERTIFICATE: &str = "CERTIFICATE";
+/// Importing a private key can take most of a second.
+const MAX_COMPARED: usize = 4;
 
 /// Otherwise data would be sealed to one key, and opened with another.
 const AMBIGUOUS: Error = Error::fixed(
@@ -33,7 +36,11 @@ pub(super) fn read_private(
     };
     let key = private_key(block, wanted, password)?;
     // The chain may be in any order here, since only one of its keys can be the private one.
-    let mut verdicts = public_blocks(blocks).filter_map(|block| holds(block, &key.public_key()));
+    let (own, as_own) = (key.public_key(), Wanted::Algorithm(key.algorithm()));
+    let mut verdicts = public_blocks(blocks).filter_map(|block| match public_key(block, as_own) {
+        Ok(found) => Some(found == own),
+        Err(error) => matches!(error.kind(), WrongKind | Unsupported).then_some(false),
+    });
     if verdicts.next() == Some(false) && !verdicts.any(|is_own| is_own) {
         return Err(AMBIGUOUS);
     }
@@ -42,26 +49,47 @@ pub(super) fn read_private(
 
 pub(super) fn read_public(blocks: &[Block<'_>], wanted: Wanted) -> Result<PublicKey> {
     only(blocks, PUBLIC)?;
-    let private = only(blocks, PRIVATE)?;
     // In a chain, the first certificate is the subject's own.
     let Some(block) = public_blocks(blocks).next() else {
+        let private = labelled(blocks, PRIVATE).next();
         return public_key(private.ok_or_else(|| not_a_key(blocks))?, wanted);
     };
+    let key = public_key(block, wanted)?;
+    let as_own = Wanted::Algorithm(key.algorithm());
+    let private = labelled(blocks, PRIVATE).take(MAX_COMPARED);
     // A private key that is locked, or of no use to us, cannot be compared.
-    if let Some(Ok(key)) = private.map(|block| private_key(block, Wanted::Any, None))
-        && holds(block, &key.public_key()) == Some(false)
-    {
+    let mut verdicts = private.filter_map(|block| match private_key(block, as_own, None) {
+        Ok(found) => Some(found.public_key() == key),
+        Err(error) => (error.kind() == WrongKind).then_some(false),
+    });
+    if verdicts.next() == Some(false) && !verdicts.any(|is_own| is_own) {
         return Err(AMBIGUOUS);
     }
-    public_key(block, wanted)
+    Ok(key)
 }
 
-/// Whether a block holds `key`; unknown if the block is damaged.
-fn holds(block: &Block<'_>, key: &PublicKey) -> Option<bool> {
-    match public_key(block, Wanted::Any) {
-        Ok(found) => Some(found.as_raw() == key.as_raw()),
-        Err(error) => (error.kind() == ErrorKind::Unsupported).then_some(false),
+/// Refuses a file in which OpenSSH would find another key, since a block can hide in a line's comment.
+pub(super) fn check_ssh_lines(text: &[u8], blocks: &[Block<'_>], key: &PublicKey) -> Result<()> {
+    let starts = [0]
+        .into_iter()
+        .chain(blocks.iter().map(|block| block.span.end));
+    let ends = blocks
+        .iter()
+        .map(|block| block.span.start)
+        .chain([text.len()]);
+    let between = starts
+        .zip(ends)
+        .map(|(start, end)| pem::trim_start(&text[start..end]));
+    for blob in between.flat_map(openssh::line::keys).flatten() {
+        if !openssh::public::decode(&blob, Wanted::Any)
+            .is_ok_and(|found| found.as_raw() == key.as_raw())
+        {
+            return Err(ErrorKind::InvalidKey.with(
+                "the file is ambiguous: it holds one key in PEM and another on an OpenSSH line",
+            ));
+        }
     }
+    Ok(())
 }
 
 fn private_key(block: &Block<'_>, wanted: Wanted, password: Option<&[u8]>) -> Result<PrivateKey> {

@@ -18,6 +18,29 @@ const PBMAC1: &str = "1.2.840.113549.1.5.14";
 const VERSION: &[u8] = &[0x02, 0x01, 0x03];
 /// Each costs a key derivation.
 const MAX_ENCRYPTED_SAFES: usize = 4;
+/// For all the key derivations of one file together.
+const MAX_ITERATIONS: u64 = 20_000_000;
+/// The same, when we only guess that the password is empty.
+const MAX_ITERATIONS_TO_GUESS: u64 = 300_000;
+
+/// The password, to be had only against the file's budget of work.
+struct Password<'a> {
+    given: Option<&'a [u8]>,
+    spent: u64,
+}
+
+impl<'a> Password<'a> {
+    fn spend(&mut self, iterations: u32) -> Result<&'a [u8]> {
+        self.spent += u64::from(iterations);
+        match self.given {
+            None if self.spent > MAX_ITERATIONS_TO_GUESS => Err(PASSWORD_REQUIRED),
+            Some(_) if self.spent > MAX_ITERATIONS => Err(ErrorKind::LimitExceeded.with(format!(
+                "the PKCS#12 file asks for more than {MAX_ITERATIONS} iterations on its password in all"
+            ))),
+            given => Ok(given.unwrap_or_default()),
+        }
+    }
+}
 
 enum Bag {
     Plain(SecretBytes),
@@ -45,7 +68,7 @@ pub(super) fn private_key(data: &[u8], password: Option<&[u8]>) -> Result<Secret
 }
 
 fn open(data: &[u8], given: Option<&[u8]>) -> Result<SecretBytes> {
-    let password = given.unwrap_or_default();
+    let password = &mut Password { given, spent: 0 };
     let (content, mac) = match children(first(data)?)?[..] {
         [_, content] => (content, None),
         [_, content, mac] => (content, Some(mac)),
@@ -89,7 +112,7 @@ fn open(data: &[u8], given: Option<&[u8]>) -> Result<SecretBytes> {
 }
 
 /// The keys, and whether they lay in an encrypted safe.
-fn key_bags(safes: &[u8], password: &[u8]) -> Result<(Vec<Bag>, bool)> {
+fn key_bags(safes: &[u8], password: &mut Password<'_>) -> Result<(Vec<Bag>, bool)> {
     let (mut bags, mut encrypted) = (Vec::new(), Vec::new());
     for safe in children(first(safes)?)? {
         let (kind, content) = typed(safe)?;
@@ -131,16 +154,22 @@ fn collect_keys(safe: &[u8], bags: &mut Vec<Bag>) -> Result<()> {
     Ok(())
 }
 
-fn decrypt(scheme: Element<'_>, data: Element<'_>, password: &[u8]) -> Result<SecretBytes> {
+fn decrypt(
+    scheme: Element<'_>,
+    data: Element<'_>,
+    password: &mut Password<'_>,
+) -> Result<SecretBytes> {
     let data = data.octets().ok_or_else(damaged)?;
-    let plain = info::decrypt_with(as_der(scheme)?, &data, Some(password))?;
+    let scheme = as_der(scheme)?;
+    let password = password.spend(info::cost(scheme).unwrap_or(0))?;
+    let plain = info::decrypt_with(scheme, &data, Some(password))?;
     match Element::first(&plain) {
         Some(element) if element.whole.len() == plain.len() => Ok(plain),
         _ => Err(WRONG_PASSWORD),
     }
 }
 
-fn check_mac(mac: Element<'_>, message: &[u8], password: &[u8]) -> Result<()> {
+fn check_mac(mac: Element<'_>, message: &[u8], password: &mut Password<'_>) -> Result<()> {
     let (digest_info, salt, count) = match children(mac)?[..] {
         [digest_info, salt] => (digest_info, salt, None),
         [digest_info, salt, count] => (digest_info, salt, Some(count)),
@@ -157,7 +186,7 @@ fn check_mac(mac: Element<'_>, message: &[u8], password: &[u8]) -> Result<()> {
     }
     let (hash, salt) = (mac_hash(&oid)?, encryption::salt(&salt)?);
     let count = count.map_or(Ok(1), |count| encryption::iterations(as_der(count)?))?;
-    for password in pbes1::wide_spellings(password) {
+    for password in pbes1::wide_spellings(password.spend(count)?) {
         let key = password_kdf::pkcs12(
             hash,
             Purpose::Mac,
@@ -174,11 +203,16 @@ fn check_mac(mac: Element<'_>, message: &[u8], password: &[u8]) -> Result<()> {
 }
 
 /// RFC 9579.
-fn pbmac1(parameters: AnyRef<'_>, message: &[u8], password: &[u8]) -> Result<SecretBytes> {
+fn pbmac1(
+    parameters: AnyRef<'_>,
+    message: &[u8],
+    password: &mut Password<'_>,
+) -> Result<SecretBytes> {
     let [kdf, hmac] = encryption::fields(parameters)?[..] else {
         return Err(damaged());
     };
     let (kdf, hash) = (pbes2::Kdf::decode(kdf)?, pbes2::hmac_hash(hmac)?);
+    let password = password.spend(kdf.cost())?;
     // Any password would have a fair chance of giving a very short key.
     let key_len = kdf.key_len.filter(|len| (20..=64).contains(len));
     hash.hmac(

@@ -120,3 +120,25 @@ fn foreign_keys_are_left_out_and_damaged_ones_are_not() {
     let with_password = Keyring::parse(b"{\"keys\":[]}", &policy(), Some(b"password"));
     assert_eq!(with_password.unwrap_err().kind(), ErrorKind::InvalidInput);
 }
+
+#[test]
+fn a_second_copy_of_a_key_can_add_only_its_private_half() {
+    let key = SigningKey::generate("ECDSA-P256-SHA256").unwrap();
+    let mut private: Value = serde_json::from_slice(&key.to_jwk().unwrap()).unwrap();
+    let mut public: Value = key.public_key().to_jwk().unwrap().parse().unwrap();
+    (private["kid"], public["kid"]) = (json!("private"), json!("public"));
+    for keys in [json!([public, private]), json!([private, public])] {
+        let ring = read(keys.clone()).unwrap();
+        assert_eq!(ring.keys().len(), 1);
+        assert!(ring.keys()[0].has_private_key());
+        assert_eq!(ring.keys()[0].kid(), keys[0]["kid"].as_str());
+    }
+    public["use"] = json!("enc");
+    let error = read(json!([public, private])).unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .contains("already in the set as DHKEM-P256"),
+        "{error}"
+    );
+}

@@ -118,6 +118,14 @@ impl<'a> Kdf<'a> {
         })
     }
 
+    /// In iterations, or in steps of scrypt, which take about as long.
+    pub(crate) fn cost(&self) -> u32 {
+        match self.work {
+            Work::Pbkdf2 { iterations, .. } => iterations,
+            Work::Scrypt { log_n, r, p } => (r * p) << log_n,
+        }
+    }
+
     pub(crate) fn derive(&self, password: &[u8], len: usize) -> Result<SecretBytes> {
         match self.work {
             Work::Pbkdf2 { hash, iterations } => Ok(password_kdf::pbkdf2(

@@ -132,16 +132,33 @@ impl Jwk<'_> {
         Ok((wanted.choose(&allowed)?, kty))
     }
 
-    /// What `use` says, or failing that `key_ops`.
+    /// What `use` and `key_ops` say. An empty list, as WebCrypto writes it, says nothing.
     fn is_for_signing(&self) -> Result<Option<bool>> {
-        let operations = self.0.texts("key_ops")?;
-        let signs = |operation: &String| operation == "sign" || operation == "verify";
-        Ok(match self.0.text("use")?.as_deref() {
+        let by_use = match self.0.text("use")?.as_deref() {
+            None => None,
             Some("sig") => Some(true),
             Some("enc") => Some(false),
-            _ if operations.is_empty() => None,
-            _ => Some(operations.iter().any(signs)),
-        })
+            Some(other) => {
+                return Err(ErrorKind::Unsupported.with(format!(
+                    "JWKs with the use {} are not supported",
+                    quoted(other)
+                )));
+            }
+        };
+        let operations = self.0.texts("key_ops")?;
+        let signs = |operation: &String| operation == "sign" || operation == "verify";
+        match by_use {
+            _ if operations.is_empty() => Ok(by_use),
+            None => Ok(Some(operations.iter().any(signs))),
+            Some(signing)
+                if operations
+                    .iter()
+                    .any(|operation| signs(operation) == signing) =>
+            {
+                Ok(by_use)
+            }
+            Some(_) => Err(bad_member("key_ops", "disagrees with \"use\"")),
+        }
     }
 
     fn raw_public_key(&self, algorithm: &Algorithm, kty: &str) -> Result<Vec<u8>> {

@@ -15,26 +15,33 @@ pub(crate) fn encode(key: &PublicKey) -> Result<String> {
     ))
 }
 
-/// The wire form of the one key in `text`. Options, host names and comments are passed over.
+/// The wire form of the one key in `text`.
 pub(crate) fn find(text: &[u8]) -> Result<Option<Vec<u8>>> {
-    let mut found = None;
-    for line in text.split(|&byte| byte == b'\n' || byte == b'\r') {
-        let words: Vec<&[u8]> = pem::words(line).collect();
-        if words.first().is_some_and(|word| word.starts_with(b"#")) {
-            continue;
-        }
-        for pair in words.windows(2).filter(|pair| is_key(pair[0], pair[1])) {
-            if words[0] == b"@revoked" {
-                return Err(ErrorKind::InvalidKey.with("the SSH key is marked as revoked"));
-            }
-            let blob = decode(pair[0], pair[1])?;
-            if *found.get_or_insert_with(|| blob.clone()) != blob {
-                return Err(ErrorKind::InvalidKey
-                    .with("the file holds more than one SSH key; keep the line that you mean"));
-            }
+    let mut keys = keys(text);
+    let first = keys.next().transpose()?;
+    for other in keys {
+        if Some(other?) != first {
+            return Err(ErrorKind::InvalidKey
+                .with("the file holds more than one SSH key; keep the line that you mean"));
         }
     }
-    Ok(found)
+    Ok(first)
+}
+
+/// The wire form of each key in `text`. Options, host names and comments are passed over.
+pub(crate) fn keys(text: &[u8]) -> impl Iterator<Item = Result<Vec<u8>>> {
+    text.split(|&byte| byte == b'\n' || byte == b'\r')
+        .flat_map(|line| {
+            let words: Vec<&[u8]> = pem::words(line).collect();
+            let pairs = words
+                .windows(2)
+                .filter(|pair| !words[0].starts_with(b"#") && is_key(pair[0], pair[1]));
+            let keys = pairs.map(|pair| match words[0] {
+                b"@revoked" => Err(ErrorKind::InvalidKey.with("the SSH key is marked as revoked")),
+                _ => decode(pair[0], pair[1]),
+            });
+            keys.collect::<Vec<_>>()
+        })
 }
 
 /// The wire form starts with the length of a short name, and so with three zero bytes.
