@@ -124,3 +124,9 @@ def test_other_key_stores_are_named(pq, keytool):
     for alias in "ab":
         keytool(f"{generate} -alias {alias}", env=JAVA)
     assert "2 private keys" in pq.refusal("pubkey store.p12 --password-env P", env=JAVA)
+
+
+def test_little_work_goes_into_guessing_an_empty_password(pq, openssl, expected):
+    openssl(f"{EXPORT} -passout env:EMPTY -iter 200000 -certpbe NONE")
+    assert pq.inspect("key.p12") == {"type": "private key", "encrypted": True}
+    assert pq.fingerprint("key.p12 --password-env EMPTY") == expected
