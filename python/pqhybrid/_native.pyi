@@ -49,6 +49,9 @@ class Algorithm:
     def hybrid(self) -> bool:
         """Whether it joins a post-quantum algorithm and a classical one."""
     @property
+    def recommended(self) -> bool:
+        """Whether it is what we advise for its job: encryption, signing or TLS key exchange."""
+    @property
     def tls_only(self) -> bool:
         """Whether its secret is safe only inside a TLS handshake. Such keys have no key files."""
     @property

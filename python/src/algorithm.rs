@@ -73,6 +73,12 @@ impl Algorithm {
         self.0.is_hybrid()
     }
 
+    /// Whether it is what we advise for its job: encryption, signing or TLS key exchange.
+    #[getter]
+    fn recommended(&self) -> bool {
+        self.0.is_recommended()
+    }
+
     /// Whether its secret is safe only inside a TLS handshake. Such keys have no key files.
     #[getter]
     fn tls_only(&self) -> bool {

@@ -42,14 +42,19 @@ pub fn invalid_input(message: &str) -> PyErr {
 /// Names the type of `found`, never its value, which may be a secret.
 pub fn wrong_type(expected: &str, found: &Bound<'_, PyAny>) -> PyErr {
     match found.get_type().name() {
-        Ok(name) => exception("InvalidType", &format!("expected {expected}, not {name}")),
+        Ok(name) => invalid_type(&format!("expected {expected}, not {name}")),
         Err(error) => error,
     }
 }
 
+pub fn invalid_type(message: &str) -> PyErr {
+    exception("InvalidType", message)
+}
+
 pub fn unpicklable(class: &str) -> PyErr {
-    let message = format!("{class} holds secrets and cannot be pickled; export it explicitly");
-    exception("InvalidType", &message)
+    invalid_type(&format!(
+        "{class} holds secrets and cannot be pickled; export it explicitly"
+    ))
 }
 
 #[cold]

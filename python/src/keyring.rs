@@ -10,7 +10,7 @@ use crate::convert::{
     Bytes, BytesOrText, Fingerprint, Instance, PyBytesResult, Text, bytes, bytes_filled_by,
 };
 use crate::entry::KeyringEntry;
-use crate::error::{detached, guard, unpicklable, wrong_type};
+use crate::error::{detached, guard, invalid_type, wrong_type};
 use crate::kem::{DecapsulationKey, EncapsulationKey};
 use crate::policy::Policy;
 use crate::signature::{SigningKey, VerifyingKey};
@@ -342,7 +342,9 @@ impl Keyring {
                 .iter()
                 .any(UnknownKey::has_private_key)
         {
-            return Err(unpicklable("a Keyring with private keys"));
+            return Err(invalid_type(
+                "a Keyring with private keys cannot be pickled; pickle its public(), or export it",
+            ));
         }
         let parse = py.get_type::<Self>().getattr("parse")?;
         (parse, (self.to_bytes(py)?, self.policy())).into_bound_py_any(py)

@@ -19,6 +19,7 @@ def test_a_row_describes_its_algorithm():
     assert (row.private_key_len, row.public_key_len) == (32, 1216)
     assert (row.ciphertext_len, row.shared_secret_len, row.max_signature_len) == (1120, 32, None)
     assert (row.hpke_id, row.nist_category) == (0x647A, 3)
+    assert row.recommended and not pqhybrid.algorithm("Ed25519").recommended
     assert "MLKEM768-X25519" in row.aliases
     assert pqhybrid.algorithm(row.oid) == row
     assert pqhybrid.algorithm("X25519MLKEM768").tls_code_point == 0x11EC
