@@ -54,7 +54,9 @@ pub(super) fn read_public(blocks: &[Block<'_>], wanted: Wanted) -> Result<Public
         let private = labelled(blocks, PRIVATE).next();
         return public_key(private.ok_or_else(|| not_a_key(blocks))?, wanted);
     };
-    let key = public_key(block, wanted)?;
+    // A stranger's key may not even suit the caller, and the ambiguity is the better thing to report.
+    let suited = public_key(block, wanted);
+    let key = suited.clone().or_else(|_| public_key(block, Wanted::Any))?;
     let as_own = Wanted::Algorithm(key.algorithm());
     let private = labelled(blocks, PRIVATE).take(MAX_COMPARED);
     // A private key that is locked, or of no use to us, cannot be compared.
@@ -65,7 +67,7 @@ pub(super) fn read_public(blocks: &[Block<'_>], wanted: Wanted) -> Result<Public
     if verdicts.next() == Some(false) && !verdicts.any(|is_own| is_own) {
         return Err(AMBIGUOUS);
     }
-    Ok(key)
+    suited
 }
 
 /// Refuses a file in which OpenSSH would find another key, since a block can hide in a line's comment.
