@@ -1,5 +1,6 @@
 """The jar, installed and used as the manual says, by a Maven project outside the checkout."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -9,8 +10,9 @@ import native
 import pqhybrid
 import pytest
 import support
-from cryptography.hazmat.primitives import hpke, serialization
-from cryptography.hazmat.primitives.asymmetric import ec, x25519
+from cryptography.hazmat.primitives import hashes, hpke, serialization
+from cryptography.hazmat.primitives.asymmetric import ec, padding, rsa, x25519
+from jwcrypto import jwk
 
 pytestmark = pytest.mark.slow
 
@@ -41,7 +43,8 @@ def java(tmp_path_factory):
     work = tmp_path_factory.mktemp("jvm")
     maven = [support.program("mvn"), "--batch-mode", "--quiet"]
     profile = support.STAGE.name.removeprefix("stage-")
-    support.run("make", "jar", f"PROFILE={profile}", f"DIST={work}/dist", cwd=support.ROOT)
+    make = ["make", "jar", f"PROFILE={profile}", f"DIST={work}/dist"]
+    support.run(*make, cwd=support.ROOT, timeout=3600)
     install = block("sh").splitlines()[1].split()[1:]
     support.run(*maven, *install, f"-Dversion={TEST_VERSION}", cwd=work)
 
@@ -109,7 +112,9 @@ def test_every_algorithm_works(java):
     assert names == [row.name for row in pqhybrid.algorithms()]
 
 
-@pytest.mark.parametrize("check", ["mistakes", "threads", "hpke", "policies", "rotation"])
+@pytest.mark.parametrize(
+    "check", ["mistakes", "threads", "hpke", "policies", "rotation", "entries"]
+)
 def test_kotlin_check(java, check):
     assert java("checks.ChecksKt", check).stderr == ""
 
@@ -131,7 +136,8 @@ def public_pem(key):
     return key.public_key().public_bytes(serialization.Encoding.PEM, form)
 
 
-def private_pem(key, form=serialization.PrivateFormat.PKCS8):
+def private_pem(key):
+    form = serialization.PrivateFormat.PKCS8
     return key.private_bytes(serialization.Encoding.PEM, form, serialization.NoEncryption())
 
 
@@ -171,3 +177,43 @@ def test_it_shares_a_keyring_with_python(java, tmp_path):
     rotated = rotated.retire(ring.primary("kem").fingerprint())
     assert rotated.open((tmp_path / "sealed").read_bytes(), aad=b"a message") == b"secret"
     assert rotated.verify(b"a message", (tmp_path / "signature").read_bytes()).state == "primary"
+
+
+def test_it_reads_and_upgrades_a_ring_of_the_first_release(java):
+    golden = support.ROOT / "tests" / "golden" / "keyring"
+    assert java("checks.ChecksKt", "oldRing", cwd=golden).stderr == ""
+
+
+def test_keys_go_both_ways_with_ssh_keygen_and_jwcrypto(java, tmp_path):
+    def keygen(*arguments):
+        return support.run(support.program("ssh-keygen"), *arguments, cwd=tmp_path).stdout
+
+    keygen("-t", "ed25519", "-N", "password", "-C", "", "-f", "id")
+    theirs = jwk.JWK.generate(kty="EC", crv="P-256", kid="theirs")
+    (tmp_path / "set").write_text(json.dumps({"keys": [theirs.export_public(as_dict=True)]}))
+    java("checks.ChecksKt", "keyForms", cwd=tmp_path)
+
+    line = (tmp_path / "id.pub").read_text()
+    assert (tmp_path / "line").read_text().split() == line.split()
+    for name, password in (("plain", ""), ("locked", "password")):
+        (tmp_path / name).chmod(0o600)
+        assert keygen("-y", "-P", password, "-f", name).split() == line.split()
+
+    ours = jwk.JWK.from_pyca(serialization.load_ssh_public_key(line.encode()))
+    for name, has_private in (("private.jwk", True), ("public.jwk", False)):
+        key = jwk.JWK.from_json((tmp_path / name).read_text())
+        assert (key.thumbprint(), key.has_private) == (ours.thumbprint(), has_private)
+    published = jwk.JWKSet.from_json((tmp_path / "set").read_text())
+    assert {key["kid"] for key in published} == {"theirs", ours.thumbprint()}
+    assert not any(key.has_private for key in published)
+
+
+def test_rsa_goes_both_ways_with_cryptography(java, tmp_path):
+    key, sha256 = rsa.generate_private_key(65537, 2048), hashes.SHA256()
+    paddings = {"pss": padding.PSS(padding.MGF1(sha256), 32), "pkcs15": padding.PKCS1v15()}
+    (tmp_path / "key").write_bytes(private_pem(key))
+    (tmp_path / "public").write_bytes(public_pem(key))
+    (tmp_path / "pss").write_bytes(key.sign(b"a message", paddings["pss"], sha256))
+    java("checks.ChecksKt", "rsa", cwd=tmp_path)
+    for name, scheme in paddings.items():
+        key.public_key().verify((tmp_path / name).read_bytes(), b"a message", scheme, sha256)

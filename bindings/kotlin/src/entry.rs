@@ -1,12 +1,15 @@
 //! One key of a keyring.
 
+use std::time::{Duration, SystemTime};
+
 use crate::algorithm::Algorithm;
 use crate::error::Result;
 use crate::kem::EncapsulationKey;
 use crate::signature::VerifyingKey;
 
-/// What a keyring tells of one of its keys. Immutable and thread-safe.
-#[derive(uniffi::Object)]
+/// What a keyring tells of one of its keys. Entries that tell the same are equal.
+#[derive(PartialEq, Eq, Hash, uniffi::Object)]
+#[uniffi::export(Eq, Hash)]
 pub struct KeyringEntry(pub(crate) pqhybrid::KeyringEntry);
 
 #[uniffi::export]
@@ -29,6 +32,21 @@ impl KeyringEntry {
     /// Whether the ring holds the private key too.
     pub fn has_private_key(&self) -> bool {
         self.0.has_private_key()
+    }
+
+    /// The note that `Keyring.withLabel`, or adding the key, put on it.
+    pub fn label(&self) -> Option<String> {
+        self.0.label().map(Into::into)
+    }
+
+    /// The key id that the key had in the JSON Web Key set that it came from.
+    pub fn kid(&self) -> Option<String> {
+        self.0.kid().map(Into::into)
+    }
+
+    /// When the key was added to the ring. A ring in format 1 does not record it.
+    pub fn created(&self) -> Option<SystemTime> {
+        Some(SystemTime::UNIX_EPOCH + Duration::from_secs(self.0.created()?))
     }
 
     /// The public key, if it is a signature key. Otherwise it throws `WrongKind`.

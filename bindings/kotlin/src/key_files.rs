@@ -21,10 +21,17 @@ macro_rules! key_pair {
                 Ok(Self(pqhybrid::$private::from_raw(name, &raw)?))
             }
 
-            /// Reads a key file, DER or PEM.
+            /// Reads a private key file: PKCS#8, SEC1, PKCS#1, PKCS#12, OpenSSH or a JSON Web Key.
             #[uniffi::constructor(default(password = None))]
             pub fn parse(data: Vec<u8>, password: Option<Vec<u8>>) -> Result<Self> {
                 Ok(Self(pqhybrid::$private::parse(&data, password.as_deref())?))
+            }
+
+            /// `parse`, where a file that cannot be of the named algorithm is `WrongKind`. This is
+            /// also how an ordinary RSA key is read as `RSA-PSS-SHA256`.
+            #[uniffi::constructor(default(password = None))]
+            pub fn parse_as(name: &str, data: Vec<u8>, password: Option<Vec<u8>>) -> Result<Self> {
+                Ok(Self(pqhybrid::$private::parse_as(name, &data, password.as_deref())?))
             }
 
             /// The key's algorithm.
@@ -52,6 +59,11 @@ macro_rules! key_pair {
                 Ok(self.0.to_pem()?.to_vec())
             }
 
+            /// A JSON Web Key that holds the private key too, in the clear, as UTF-8.
+            pub fn to_jwk(&self) -> Result<Vec<u8>> {
+                Ok(self.0.to_jwk()?.to_vec())
+            }
+
             /// PKCS#8 under a password, which must not be empty.
             pub fn to_encrypted_der(&self, password: Vec<u8>) -> Result<Vec<u8>> {
                 Ok(self.0.to_encrypted_der(&password)?)
@@ -76,10 +88,17 @@ macro_rules! key_pair {
                 Ok(Self(pqhybrid::$public::from_raw(name, &raw)?))
             }
 
-            /// Reads an SPKI or the key of a certificate, DER or PEM.
+            /// Reads a public key file, also of OpenSSH or a JSON Web Key, or a certificate's key.
             #[uniffi::constructor]
             pub fn parse(data: Vec<u8>) -> Result<Self> {
                 Ok(Self(pqhybrid::$public::parse(&data)?))
+            }
+
+            /// `parse`, where a file that cannot be of the named algorithm is `WrongKind`. This is
+            /// also how an ordinary RSA key is read as `RSA-PSS-SHA256`.
+            #[uniffi::constructor]
+            pub fn parse_as(name: &str, data: Vec<u8>) -> Result<Self> {
+                Ok(Self(pqhybrid::$public::parse_as(name, &data)?))
             }
 
             /// The key's algorithm.
@@ -100,6 +119,11 @@ macro_rules! key_pair {
             /// The standard public key file, as PEM text.
             pub fn to_pem(&self) -> Result<Vec<u8>> {
                 Ok(self.0.to_pem()?.into_bytes())
+            }
+
+            /// A JSON Web Key, as UTF-8. It is `Unsupported` if the algorithm has no such form.
+            pub fn to_jwk(&self) -> Result<Vec<u8>> {
+                Ok(self.0.to_jwk()?.into_bytes())
             }
 
             /// The 32 bytes that identify the key: SHA-256 of `toDer()`.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::entry::KeyringEntry;
 use crate::error::Result;
 use crate::kem::{DecapsulationKey, EncapsulationKey};
-use crate::policy::Policy;
+use crate::policy::{Policy, role};
 use crate::signature::{SigningKey, VerifyingKey};
 use crate::stream::Stream;
 
@@ -28,7 +28,8 @@ impl Keyring {
         Ok(Self(pqhybrid::Keyring::generate(&policy.0)?))
     }
 
-    /// Reads a keyring file. Keys that the policy has dropped load too, and do nothing.
+    /// Reads a keyring file, or a JSON Web Key set. Keys that the policy has dropped load too,
+    /// and do nothing.
     #[uniffi::constructor(default(password = None))]
     pub fn parse(data: Vec<u8>, policy: &Policy, password: Option<Vec<u8>>) -> Result<Self> {
         let ring = pqhybrid::Keyring::parse(&data, &policy.0, password.as_deref())?;
@@ -43,6 +44,22 @@ impl Keyring {
     /// The keyring file under a password, which must not be empty.
     pub fn to_encrypted_bytes(&self, password: Vec<u8>) -> Result<Vec<u8>> {
         Ok(self.0.to_encrypted_bytes(&password)?)
+    }
+
+    /// The public keys that may verify, as a JSON Web Key set in UTF-8. Each has a `kid`.
+    pub fn to_jwks(&self) -> Result<Vec<u8>> {
+        Ok(self.0.to_jwks()?.into_bytes())
+    }
+
+    /// The format of the ring's file, 1 or 2. A ring that was read in format 1 keeps it until
+    /// `upgrade`, or a change that it cannot hold, such as a label.
+    pub fn format(&self) -> i32 {
+        self.0.format().into()
+    }
+
+    /// The same ring in format 2, which has labels and times. Release 0.1 cannot read it.
+    pub fn upgrade(&self) -> Self {
+        Self(self.0.upgrade())
     }
 
     /// The ring without its private keys. It verifies and seals.
@@ -61,34 +78,67 @@ impl Keyring {
         Self(self.0.with_policy(&policy.0))
     }
 
-    /// Every key, oldest first.
+    /// Every key, oldest first. Those on an algorithm of a later release are kept but not listed.
     pub fn keys(&self) -> Vec<Arc<KeyringEntry>> {
         self.0.keys().iter().map(shared).collect()
     }
 
-    /// The key that signs (kind `signature`) or seals (kind `kem`).
+    /// The key that signs (role `signature`) or seals (role `encryption`).
     pub fn primary(&self, kind: &str) -> Result<Option<Arc<KeyringEntry>>> {
-        Ok(self.0.primary(kind.parse()?).map(shared))
+        Ok(self.0.primary(role(kind)?).map(shared))
+    }
+
+    /// Takes a private signing key out of the ring, whatever the policy says of it.
+    pub fn export_signing_key(&self, fingerprint: Vec<u8>) -> Result<SigningKey> {
+        let key = self.0.export_private_key(&fingerprint)?;
+        Ok(SigningKey(key.try_into()?))
+    }
+
+    /// Takes a private encryption key out of the ring, whatever the policy says of it.
+    pub fn export_decapsulation_key(&self, fingerprint: Vec<u8>) -> Result<DecapsulationKey> {
+        let key = self.0.export_private_key(&fingerprint)?;
+        Ok(DecapsulationKey(key.try_into()?))
     }
 
     /// A ring with `key` staged: it verifies, and signs once it is promoted.
-    pub fn add_signing_key(&self, key: &SigningKey) -> Result<Self> {
-        Ok(Self(self.0.add(key.0.clone().into())?))
+    #[uniffi::method(default(label = None))]
+    pub fn add_signing_key(&self, key: &SigningKey, label: Option<String>) -> Result<Self> {
+        let ring = self.0.add(key.0.clone().into())?;
+        labelled(ring, &key.0.public_key().fingerprint()?, label)
     }
 
     /// A ring with someone else's `key` staged: it verifies.
-    pub fn add_verifying_key(&self, key: &VerifyingKey) -> Result<Self> {
-        Ok(Self(self.0.add_public(key.0.clone().into())?))
+    #[uniffi::method(default(label = None))]
+    pub fn add_verifying_key(&self, key: &VerifyingKey, label: Option<String>) -> Result<Self> {
+        let ring = self.0.add_public(key.0.clone().into())?;
+        labelled(ring, &key.0.fingerprint()?, label)
     }
 
     /// A ring with `key` staged: it opens, and seals once it is promoted.
-    pub fn add_decapsulation_key(&self, key: &DecapsulationKey) -> Result<Self> {
-        Ok(Self(self.0.add(key.0.clone().into())?))
+    #[uniffi::method(default(label = None))]
+    pub fn add_decapsulation_key(
+        &self,
+        key: &DecapsulationKey,
+        label: Option<String>,
+    ) -> Result<Self> {
+        let ring = self.0.add(key.0.clone().into())?;
+        labelled(ring, &key.0.public_key().fingerprint()?, label)
     }
 
     /// A ring with someone else's `key` staged: it seals once it is promoted.
-    pub fn add_encapsulation_key(&self, key: &EncapsulationKey) -> Result<Self> {
-        Ok(Self(self.0.add_public(key.0.clone().into())?))
+    #[uniffi::method(default(label = None))]
+    pub fn add_encapsulation_key(
+        &self,
+        key: &EncapsulationKey,
+        label: Option<String>,
+    ) -> Result<Self> {
+        let ring = self.0.add_public(key.0.clone().into())?;
+        labelled(ring, &key.0.fingerprint()?, label)
+    }
+
+    /// A ring in which this key has a note of up to 255 bytes. An empty one removes the note.
+    pub fn with_label(&self, fingerprint: Vec<u8>, label: &str) -> Result<Self> {
+        Ok(Self(self.0.with_label(&fingerprint, label)?))
     }
 
     /// A ring in which this key is the primary of its role.
@@ -104,6 +154,11 @@ impl Keyring {
     /// A ring with new primary keys on the policy's algorithms. It keeps the old keys.
     pub fn rotate(&self) -> Result<Self> {
         Ok(Self(self.0.rotate()?))
+    }
+
+    /// `rotate`, for the role `signature` or `encryption` alone.
+    pub fn rotate_role(&self, kind: &str) -> Result<Self> {
+        Ok(Self(self.0.rotate_role(role(kind)?)?))
     }
 
     /// The standard signature of the primary key.
@@ -124,11 +179,33 @@ impl Keyring {
         Ok(shared(self.0.verify(&message, &signature, &context)?))
     }
 
+    /// `verify`, trying one key alone. It throws `KeyNotFound` if the ring lacks that key.
+    #[uniffi::method(default(context))]
+    pub fn verify_by(
+        &self,
+        fingerprint: Vec<u8>,
+        message: Vec<u8>,
+        signature: Vec<u8>,
+        context: Vec<u8>,
+    ) -> Result<Arc<KeyringEntry>> {
+        let entry = self
+            .0
+            .verify_by(&fingerprint, &message, &signature, &context)?;
+        Ok(shared(entry))
+    }
+
     /// Starts `verify` on a message that comes in pieces. Keys that cannot stream are not tried,
     /// and it throws `Unsupported` if the policy accepts no others.
     #[uniffi::method(default(context))]
     pub fn verifier(&self, context: Vec<u8>) -> Result<KeyringVerifier> {
         Ok(KeyringVerifier(Stream::new(self.0.verifier(&context)?)))
+    }
+
+    /// Starts `verifyBy` on a message that comes in pieces.
+    #[uniffi::method(default(context))]
+    pub fn verifier_by(&self, fingerprint: Vec<u8>, context: Vec<u8>) -> Result<KeyringVerifier> {
+        let verifier = self.0.verifier_by(&fingerprint, &context)?;
+        Ok(KeyringVerifier(Stream::new(verifier)))
     }
 
     /// The primary signing key, if the policy lets it sign. For streams.
@@ -165,6 +242,13 @@ impl Keyring {
 #[uniffi::export]
 pub fn sealed_fingerprint(sealed: Vec<u8>) -> Result<Vec<u8>> {
     Ok(pqhybrid::Keyring::sealed_fingerprint(&sealed)?.into())
+}
+
+fn labelled(ring: pqhybrid::Keyring, fingerprint: &[u8], label: Option<String>) -> Result<Keyring> {
+    Ok(Keyring(match label {
+        Some(label) => ring.with_label(fingerprint, &label)?,
+        None => ring,
+    }))
 }
 
 fn shared(entry: &pqhybrid::KeyringEntry) -> Arc<KeyringEntry> {

@@ -1,5 +1,7 @@
 //! The algorithm policy.
 
+use pqhybrid::Kind;
+
 use crate::algorithm::Algorithm;
 use crate::error::Result;
 
@@ -9,8 +11,9 @@ pub struct Policy(pub(crate) pqhybrid::Policy);
 
 #[uniffi::export]
 impl Policy {
-    /// Those in `used` sign and seal, and those in `accepted` only verify and open. With
-    /// `requirePostQuantum`, naming a classical algorithm throws `InvalidPolicy`.
+    /// Those in `used` may sign and seal, and new keys get the first of each role. Those in
+    /// `accepted` only verify and open. With `requirePostQuantum`, naming a classical algorithm
+    /// throws `InvalidPolicy`.
     #[uniffi::constructor(default(used = [], accepted = [], require_post_quantum))]
     pub fn new(
         used: Vec<String>,
@@ -32,14 +35,20 @@ impl Policy {
         self.0.requires_post_quantum()
     }
 
-    /// The algorithm that new keys get, for the kind `signature` or `kem`.
+    /// The algorithm that new keys get, for the role `signature` or `encryption`.
     pub fn algorithm(&self, kind: &str) -> Result<Option<Algorithm>> {
-        Ok(self.0.algorithm(kind.parse()?).map(Into::into))
+        Ok(self.0.algorithm(role(kind)?).map(Into::into))
     }
 
-    /// The algorithms that only verify or open, for the kind `signature` or `kem`.
+    /// The algorithms that may sign or seal, in order, for the role `signature` or `encryption`.
+    pub fn used(&self, kind: &str) -> Result<Vec<Algorithm>> {
+        let used = self.0.used(role(kind)?);
+        Ok(used.iter().copied().map(Into::into).collect())
+    }
+
+    /// The algorithms that only verify or open, for the role `signature` or `encryption`.
     pub fn accepted(&self, kind: &str) -> Result<Vec<Algorithm>> {
-        let accepted = self.0.accepted(kind.parse()?);
+        let accepted = self.0.accepted(role(kind)?);
         Ok(accepted.iter().copied().map(Into::into).collect())
     }
 
@@ -48,6 +57,14 @@ impl Policy {
         let algorithm = pqhybrid::Algorithm::find(name)?;
         Ok(self.0.permission(algorithm).name().into())
     }
+}
+
+/// A keyring's role: a kind, or `encryption` as a policy file has it.
+pub fn role(name: &str) -> pqhybrid::Result<Kind> {
+    if name.eq_ignore_ascii_case("encryption") {
+        return Ok(Kind::Kem);
+    }
+    name.parse()
 }
 
 fn find(names: &[String]) -> pqhybrid::Result<Vec<&'static pqhybrid::Algorithm>> {

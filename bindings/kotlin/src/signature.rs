@@ -25,6 +25,16 @@ impl SigningKey {
     pub fn signer(&self, context: Vec<u8>) -> Result<Signer> {
         Ok(Signer(Stream::new(self.0.signer(&context)?)))
     }
+
+    /// A private key file for OpenSSH, in the clear.
+    pub fn to_openssh(&self) -> Result<Vec<u8>> {
+        Ok(self.0.to_openssh()?.to_vec())
+    }
+
+    /// A private key file for OpenSSH under a password, which must not be empty.
+    pub fn to_encrypted_openssh(&self, password: Vec<u8>) -> Result<Vec<u8>> {
+        Ok(self.0.to_encrypted_openssh(&password)?.into_bytes())
+    }
 }
 
 #[uniffi::export]
@@ -39,6 +49,11 @@ impl VerifyingKey {
     #[uniffi::method(default(context))]
     pub fn verifier(&self, context: Vec<u8>) -> Result<Verifier> {
         Ok(Verifier(Stream::new(self.0.verifier(&context)?)))
+    }
+
+    /// The line for `authorized_keys`. It is `Unsupported` if OpenSSH lacks the algorithm.
+    pub fn to_openssh(&self) -> Result<Vec<u8>> {
+        Ok(self.0.to_openssh()?.into_bytes())
     }
 }
 

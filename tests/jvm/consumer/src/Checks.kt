@@ -109,6 +109,7 @@ fun faults() {
 val checks = listOf(
     ::api, ::registry, ::mistakes, ::threads, ::abe, ::faults,
     ::hpke, ::hpkePeer, ::agreementPeer, ::policies, ::rotation, ::keyringPeer,
+    ::entries, ::oldRing, ::keyForms, ::rsa,
 )
 
 fun main(arguments: Array<String>) = checks.single { it.name == arguments.single() }()

@@ -1,6 +1,7 @@
 package checks
 
 import java.io.File
+import java.time.Instant
 import pqhybrid.*
 
 fun Keyring.streamed(signature: ByteArray, context: ByteArray = byteArrayOf()) =
@@ -10,6 +11,8 @@ fun policies() {
     val policy = Policy(listOf("ML-DSA-65", "x-wing"), accepted = listOf("Ed25519"))
     check(policy.algorithm("kem") == algorithm("X-Wing") && policy.accepted("signature") == listOf(algorithm("Ed25519")))
     check(listOf("X-Wing", "Ed25519", "ML-DSA-44").map(policy::permission) == listOf("use", "accept", "refuse"))
+    val either = Policy.parse("encryption.use = ['X-Wing', 'DHKEM-X25519']".toByteArray())
+    check(either.used("encryption").map { it.name } == listOf("X-Wing", "DHKEM-X25519"))
     check(!policy.requiresPostQuantum() && Policy(listOf("X-Wing"), requirePostQuantum = true).requiresPostQuantum())
     fails<PqhybridException.InvalidPolicy> { Policy(listOf("Ed25519"), requirePostQuantum = true) }
     fails<PqhybridException.InvalidPolicy> { Policy() }
@@ -49,6 +52,39 @@ fun rotation() {
     val pins = Keyring(ring.policy()).addVerifyingKey(partner.publicKey()).addEncapsulationKey(next.publicKey())
     check(pins.primary("kem") == null && !pins.verify(message, partner.sign(message)).hasPrivateKey())
     check(ring.addSigningKey(partner).verify(message, partner.sign(message)).hasPrivateKey())
+}
+
+fun entries() {
+    val before = Instant.ofEpochSecond(Instant.now().epochSecond)
+    val key = SigningKey.generate("ML-DSA-44")
+    val fingerprint = key.publicKey().fingerprint()
+    val made = Keyring.generate(Policy(listOf("ML-DSA-44", "X-Wing"))).addSigningKey(key, label = "2027 Q1")
+    val ring = Keyring.parse(made.toBytes(), made.policy())
+    val entry = ring.verifyBy(fingerprint, message, key.sign(message))
+    check(ring.format() == 2 && ring.keys().toSet() == made.keys().toSet() && entry == made.keys().last())
+    check(entry.label() == "2027 Q1" && entry.kid() == null && entry.created()!! in before..Instant.now())
+    check(ring.withLabel(fingerprint, "").keys().last().label() == null)
+    fails<PqhybridException.InvalidInput> { ring.withLabel(fingerprint, "two\nlines") }
+
+    check(ring.verifierBy(fingerprint).apply { update(message) }.verify(key.sign(message)) == entry)
+    fails<PqhybridException.InvalidSignature> { ring.verifyBy(fingerprint, message, ring.sign(message)) }
+    fails<PqhybridException.InvalidSignature> { ring.verifierBy(fingerprint).verify(ring.sign(byteArrayOf())) }
+    fails<PqhybridException.KeyNotFound> { ring.retire(fingerprint).verifyBy(fingerprint, message, key.sign(message)) }
+    fails<PqhybridException.InvalidInput> { ring.verifyBy(byteArrayOf(), message, key.sign(message)) }
+
+    val (rotated, sealing) = ring.rotateRole("encryption") to ring.primary("encryption")!!
+    check(rotated.primary("signature") == ring.primary("signature") && rotated.primary("kem") != sealing)
+    check(ring.exportSigningKey(fingerprint).publicKey() == key.publicKey())
+    check(ring.exportDecapsulationKey(sealing.fingerprint()).publicKey() == sealing.encapsulationKey())
+    fails<PqhybridException.WrongKind> { ring.exportDecapsulationKey(fingerprint) }
+}
+
+/** Reads a ring of release 0.1. */
+fun oldRing() {
+    val old = Keyring.parse(read("plain.pem"), Policy.parse(read("policy.toml")))
+    val upgraded = Keyring.parse(old.upgrade().toBytes(), old.policy())
+    check(old.format() == 1 && old.toBytes().contentEquals(read("plain.pem")))
+    check(upgraded.format() == 2 && upgraded.keys() == old.keys() && old.keys().all { it.created() == null })
 }
 
 /** Takes over the ring in the file `ring`: rotates it, moves `sealed` to the new key, and signs. */
