@@ -1,14 +1,14 @@
-"""Draws each comparison that has a target as a bar, on a logarithmic scale."""
+"""Draws each comparison as a bar, on a logarithmic scale."""
 
 import math
 from collections.abc import Sequence
 from html import escape
 
-from harness import Row
+from results import Row
 
-WIDTH, LINE, LABELS_WIDTH, DOUBLING = 860, 17, 400, 90
-TICKS = (0.5, 1, 2, 4, 8)
-COLOURS = {True: "#2166ac", False: "#d6604d"}
+WIDTH, LINE, LABELS_WIDTH, DOUBLING = 760, 17, 270, 110
+TICKS = (0.25, 0.5, 1, 2, 4)
+AHEAD, BEHIND = "#2166ac", "#d6604d"
 
 
 def position(ratio: float) -> float:
@@ -19,28 +19,24 @@ def text(x: float, y: int, words: str, style: str = "") -> str:
     return f'<text x="{x:.1f}" y="{y}"{style}>{escape(words)}</text>'
 
 
-def bar(y: int, label: str, ratio: float, target: float, met: bool) -> list[str]:
+def bar(y: int, label: str, ratio: float) -> list[str]:
     left, right = sorted([position(1), position(ratio)])
+    colour = AHEAD if ratio >= 1 else BEHIND
     return [
-        text(20, y, label),
-        f'<path d="M{left} {y - 4}H{right}" stroke="{COLOURS[met]}" stroke-width="11"/>',
-        f'<path d="M{position(target)} {y - 11}v14" stroke="#000" stroke-width="2"/>',
-        text(max(right, position(target)) + 5, y, f"{ratio:.2f}"),
+        text(10, y, label),
+        f'<path d="M{left} {y - 4}H{right}" stroke="{colour}" stroke-width="11"/>',
+        text(right + 5, y, f"{ratio:.2f}"),
     ]
 
 
 def draw(rows: Sequence[Row]) -> str:
-    shapes, section, y = [], "", 2 * LINE
+    shapes, y = [], 2 * LINE
     for row in rows:
-        if row.ratio is None or row.met is None:
-            continue
-        if row.section != section:
-            section, y = row.section, y + LINE + 6
-            shapes.append(text(10, y, section, ' font-weight="bold"'))
-        y += LINE
-        shapes += bar(y, row.label, row.ratio, float(row.target.removesuffix("x")), row.met)
+        if row.ratio is not None:
+            y += LINE
+            shapes += bar(y, row.label, row.ratio)
     height = y + LINE
-    title = "Our speed over the other side's. A black mark is the target, and a red bar missed it."
+    title = "Our speed over that of the fastest other library. A red bar means that we are slower."
     frame = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}"'
         ' font-family="sans-serif" font-size="11">',

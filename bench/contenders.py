@@ -1,86 +1,116 @@
-"""Builds and starts the workers of bench/primitives. A peer's name carries its version."""
+"""Builds and starts the workers of bench/primitives. A peer's name carries its version.
+
+Each program is built once in a run, however many suites ask for it.
+"""
 
 import re
-import shutil
 import sys
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from harness import BUILD, PEERS, ROOT, STAGE, TARGET, Report, Word, Worker, call
+from harness import BUILD, PEERS, ROOT, STAGE, Environment, Word, Worker, call
+from report import Report
 
 SOURCES = ROOT / "bench" / "primitives"
+# Put there by `make bench`.
+RUST_WORKER = BUILD / "rust"
+C_FLAGS = ["-O2", "-Wall", "-Wextra", "-Werror"]
 
 
+@cache
 def compile_c(source: str, name: str, prefix: Path, *libraries: Word) -> Path:
     program = BUILD / name
-    flags = ["-O2", "-Wall", "-Wextra", "-Werror", "-pthread", "-isystem", f"{prefix}/include"]
+    flags = [*C_FLAGS, "-pthread", "-isystem", f"{prefix}/include"]
     link = [f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", *libraries]
     call("cc", *flags, SOURCES / source, "-o", program, *link)
     return program
 
 
-def c_abi(report: Report) -> Worker:
-    return report.worker("pqhybrid", compile_c("ours.c", "ours", STAGE, "-lpqhybrid"))
-
-
-def openssl(report: Report, release: str) -> Worker:
-    prefix = PEERS / f"openssl-{release}"
-    name = " ".join(call(prefix / "bin" / "openssl", "version").split()[:2])
-    return report.worker(name, compile_c("openssl.c", f"openssl-{release}", prefix, "-lcrypto"))
-
-
-def from_crate(report: Report, library: str, title: str, *libraries: str) -> Worker:
-    call(ROOT / "tests" / "peers" / "build-from-crate.sh", PEERS, library)
-    crate = (PEERS / library / "VERSION").read_text().strip()
-    program = compile_c(f"{library}.c", library, PEERS / library, *libraries)
-    return report.worker(f"{title} ({crate})", program)
-
-
-def boringssl(report: Report) -> Worker:
-    return from_crate(report, "boringssl", "BoringSSL", "-lcrypto", "-lstdc++")
-
-
-def liboqs(report: Report) -> Worker:
-    return from_crate(report, "liboqs", "liboqs", "-loqs")
-
-
-def go(report: Report, library: str) -> Worker:
-    folder, program = SOURCES / "go", BUILD / "primitives-go"
+@cache
+def compile_go() -> Path:
+    program = BUILD / "primitives-go"
     # Go's cache does not notice a changed archive, but it links again when the program is gone.
     program.unlink(missing_ok=True)
-    call("go", "build", "-o", program, cwd=folder)
-    circl = call(
-        "go", "list", "-m", "-f", "{{.Version}}", "github.com/cloudflare/circl", cwd=folder
-    )
-    names = {
-        "pqhybrid": "pqhybrid",
-        "standard": call("go", "env", "GOVERSION"),
-        "circl": f"CIRCL {circl}",
-    }
-    return report.worker(names[library], program, library)
+    call("go", "build", "-o", program, cwd=SOURCES / "go")
+    return program
 
 
-def python(report: Report, library: str) -> Worker:
-    name = library if library == "pqhybrid" else f"{library} {version(library)}"
-    return report.worker(name, sys.executable, SOURCES / "python_worker.py", library)
+def circl_name(module: Path) -> str:
+    found = call("go", "list", "-m", "-f={{.Version}}", "github.com/cloudflare/circl", cwd=module)
+    return f"CIRCL {found.removeprefix('v')}"
 
 
-def rust(report: Report, engine: str) -> Worker:
-    """The core on the `aws-lc` or `portable` engine, or `aws-lc-rs` called directly."""
-    features = ["--no-default-features"] if engine == "portable" else []
-    call(
-        "cargo",
-        "build",
-        "--quiet",
-        "--locked",
-        "--release",
-        "-p",
-        "pqhybrid-bench",
-        *features,
-        cwd=ROOT,
-    )
-    program = BUILD / f"rust-{engine}"
-    shutil.copy(TARGET / "release" / "pqhybrid-bench", program)
-    locked = re.findall(r'name = "aws-lc-rs"\nversion = "(.*)"', (ROOT / "Cargo.lock").read_text())
-    name = f"aws-lc-rs {locked[0]}" if engine == "aws-lc-rs" else f"core ({engine})"
-    return report.worker(name, program, engine)
+class Libraries:
+    """Starts workers. With `hide_avx512`, each sees a processor that has AVX2 and no more."""
+
+    def __init__(self, report: Report, hide_avx512: bool = False) -> None:
+        self.report = report
+        self.native: Environment = {}
+        self.for_go: Environment = {}
+        if hide_avx512:
+            source, shim = ROOT / "bench" / "without_avx512.c", BUILD / "without_avx512.so"
+            call("cc", *C_FLAGS, "-shared", "-fPIC", "-Wl,-z,initfirst", source, "-o", shim)
+            # glibc chooses before any library runs, and Go takes the shim's signal for itself.
+            glibc = {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX512F,-AVX512VL,-AVX512BW,-AVX512DQ"}
+            switches = ",".join(f"cpu.avx512{part}=off" for part in ("f", "vl", "bw", "dq", "cd"))
+            self.native = {**glibc, "LD_PRELOAD": shim}
+            self.for_go = {**glibc, "GODEBUG": switches}
+
+    def start(self, name: str, *command: Word) -> Worker:
+        return self.report.worker(name, *command, env=self.native)
+
+    def c_abi(self) -> Worker:
+        return self.start("pqhybrid", compile_c("ours.c", "ours", STAGE, "-lpqhybrid"))
+
+    def core(self) -> Worker:
+        return self.start("pqhybrid in Rust", RUST_WORKER, "core")
+
+    def python(self, library: str) -> Worker:
+        name = library if library == "pqhybrid" else f"{library} {version(library)}"
+        return self.start(name, sys.executable, SOURCES / "python_worker.py", library)
+
+    def go(self, library: str) -> Worker:
+        names = {
+            "pqhybrid": "pqhybrid",
+            "standard": call("go", "env", "GOVERSION").replace("go", "Go "),
+            "circl": circl_name(SOURCES / "go"),
+        }
+        return self.report.worker(names[library], compile_go(), library, env=self.for_go)
+
+    def openssl(self, release: str) -> Worker:
+        prefix = PEERS / f"openssl-{release}"
+        name = " ".join(call(prefix / "bin" / "openssl", "version").split()[:2])
+        return self.start(name, compile_c("openssl.c", f"openssl-{release}", prefix, "-lcrypto"))
+
+    def aws_lc_rs(self) -> Worker:
+        lock = (ROOT / "Cargo.lock").read_text()
+        locked = re.findall(r'name = "aws-lc-rs"\nversion = "(.*)"', lock)
+        return self.start(f"aws-lc-rs {locked[0]}", RUST_WORKER, "aws-lc-rs")
+
+    def boringssl(self) -> Worker:
+        crate, program = from_crate("boringssl", "-lcrypto", "-lstdc++")
+        return self.start(f"BoringSSL ({crate})", program)
+
+    def liboqs(self) -> Worker:
+        crate, program = from_crate("liboqs", "-loqs")
+        return self.start(crate.rpartition("+")[2].replace("-", " "), program)
+
+    def peers(self) -> list[Worker]:
+        return [
+            self.aws_lc_rs(),
+            self.liboqs(),
+            self.go("circl"),
+            self.boringssl(),
+            self.openssl("3.5"),
+            self.openssl("4.0"),
+            self.go("standard"),
+            self.python("cryptography"),
+        ]
+
+
+def from_crate(library: str, *libraries: str) -> tuple[str, Path]:
+    """The crate in which a peer's source is published, and the peer's worker."""
+    call(ROOT / "tests" / "peers" / "build-from-crate.sh", PEERS, library)
+    crate = (PEERS / library / "VERSION").read_text().strip()
+    return crate, compile_c(f"{library}.c", library, PEERS / library, *libraries)

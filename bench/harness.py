@@ -5,7 +5,6 @@ A contender is an operation of a worker process. A worker, in any language, read
 """
 
 import os
-import statistics
 import subprocess
 import time
 from collections.abc import Mapping, Sequence
@@ -18,7 +17,7 @@ STAGE = Path(os.environ.get("PQHYBRID_STAGE", TARGET / "stage-release"))
 PEERS = Path(os.environ.get("PQHYBRID_PEERS", TARGET / "peers"))
 BUILD = TARGET / "bench"
 
-BATCH_SECONDS = 0.02
+BATCH_SECONDS = 0.01
 ROUNDS = 21
 
 Word = str | Path
@@ -65,6 +64,8 @@ class Worker:
 
 @dataclass(frozen=True)
 class Contender:
+    """Several operations, with spaces between them, count as one that does each in turn."""
+
     name: str
     worker: Worker
     operation: str
@@ -72,16 +73,16 @@ class Contender:
 
     def is_supported(self) -> bool:
         """Also warms the worker up, so that its set-up is not timed."""
-        return self.worker.ask(f"{self.operation} 1") != "unsupported"
+        return all(self.worker.ask(f"{part} 1") != "unsupported" for part in self.operation.split())
 
     def seconds(self, count: int, wall: bool) -> float:
         """The time of one operation, averaged over a batch."""
         clock = time.CLOCK_MONOTONIC if wall else self.worker.cpu_clock
         start = time.clock_gettime(clock)
-        answer = self.worker.ask(f"{self.operation} {count}")
+        answers = {self.worker.ask(f"{part} {count}") for part in self.operation.split()}
         elapsed = time.clock_gettime(clock) - start
-        if answer != "ok":
-            raise RuntimeError(f"{self.name} answered {answer!r} to {self.operation}")
+        if answers != {"ok"}:
+            raise RuntimeError(f"{self.name} answered {answers} to {self.operation}")
         return elapsed / count
 
     def batch_size(self, wall: bool) -> int:
@@ -102,95 +103,3 @@ def interleave(
             contender = contenders[(turn + index) % len(contenders)]
             samples[contender].append(contender.seconds(sizes[contender], wall))
     return samples
-
-
-def duration(seconds: float) -> str:
-    return f"{seconds * 1e6:.1f} µs" if seconds < 1e-3 else f"{seconds * 1e3:.2f} ms"
-
-
-@dataclass(frozen=True)
-class Row:
-    section: str
-    label: str
-    result: str
-    target: str = ""
-    met: bool | None = None
-    details: str = ""
-    ratio: float | None = None
-
-    def verdict(self) -> str:
-        return {True: "met", False: "MISSED", None: ""}[self.met]
-
-
-class Report:
-    """Prints rows as Markdown while they are measured, and keeps them."""
-
-    def __init__(self) -> None:
-        self.rows: list[Row] = []
-        self.title = ""
-        self.workers: list[Worker] = []
-
-    def worker(self, name: str, *command: Word, env: Environment | None = None) -> Worker:
-        """Starts a worker that lives until the end of the suite. A peer's name has its version."""
-        self.workers.append(Worker(name, command, env))
-        return self.workers[-1]
-
-    def close_workers(self) -> None:
-        while self.workers:
-            self.workers.pop().close()
-
-    def section(self, title: str) -> None:
-        self.title = title
-        print(f"\n### {title}\n")
-        print("| Work | Result | Target | Verdict | Details |\n|---|---|---|---|---|")
-
-    def row(
-        self,
-        label: str,
-        result: str,
-        target: str = "",
-        met: bool | None = None,
-        details: str = "",
-        ratio: float | None = None,
-    ) -> None:
-        row = Row(self.title, label, result, target, met, details, ratio)
-        self.rows.append(row)
-        print(f"| {label} | {result} | {target} | {row.verdict()} | {details} |", flush=True)
-
-    def compare(
-        self,
-        label: str,
-        ours: Contender,
-        peers: Sequence[Contender],
-        target: float | None = None,
-        beside: Sequence[Contender] = (),
-        rounds: int = ROUNDS,
-        wall: bool = False,
-    ) -> None:
-        """Our speed over the fastest peer's: the median of the rounds, and their quartiles.
-
-        Contenders `beside` are reported and do not count. Time is CPU time unless `wall`.
-        """
-        peers = [peer for peer in peers if peer.is_supported()]
-        if not peers or not ours.is_supported():
-            raise RuntimeError(f"{label}: nothing to compare")
-        beside = [other for other in beside if other.is_supported()]
-        samples = interleave([ours, *peers, *beside], rounds, wall)
-        medians = {contender: statistics.median(times) for contender, times in samples.items()}
-        peers = sorted(peers, key=medians.__getitem__)
-        ratios = [
-            theirs / own for own, theirs in zip(samples[ours], samples[peers[0]], strict=True)
-        ]
-        low, ratio, high = statistics.quantiles(ratios, n=4)
-
-        def listed(contenders: Sequence[Contender]) -> str:
-            return ", ".join(f"{each.name} {duration(medians[each])}" for each in contenders)
-
-        self.row(
-            label,
-            f"{ratio:.2f}x ({low:.2f} to {high:.2f})",
-            "" if target is None else f"{target:.3g}x",
-            None if target is None else ratio >= target,
-            listed([ours, *peers]) + (f"; beside: {listed(beside)}" if beside else ""),
-            ratio,
-        )

@@ -1,31 +1,34 @@
 """Runs the named suites of bench/suites, or all of them, and prints every row with its verdict."""
 
 import importlib
-import re
 import sys
 from pathlib import Path
 
-import chart
-from harness import BUILD, Report
+import machine
+import results
+from harness import BUILD
+from report import Report
+
+SUITES = sorted(path.stem for path in Path(__file__).with_name("suites").glob("[a-z]*.py"))
 
 
 def main(names: list[str]) -> None:
+    if not set(names) <= set(SUITES):
+        raise SystemExit(f"The suites are: {' '.join(SUITES)}")
     BUILD.mkdir(parents=True, exist_ok=True)
-    processor = Path("/proc/cpuinfo").read_text()
-    model = re.search(r"model name\s*: (.*)", processor)
-    vectors = [name for name in ("avx2", "avx512f", "avx512ifma") if name in processor.split()]
-    print(f"Processor: {model[1] if model else 'unknown'}, with {', '.join(vectors) or 'no AVX2'}")
+    print(f"Measured on {machine.describe()}.")
 
-    report = Report()
-    every_suite = sorted(path.stem for path in Path(__file__).with_name("suites").glob("[a-z]*.py"))
-    for name in names or every_suite:
+    rows = []
+    for name in names or SUITES:
+        report = Report()
         try:
             importlib.import_module(f"suites.{name}").run(report)
         finally:
             report.close_workers()
+        results.save(name, machine.describe(), report.rows)
+        rows += report.rows
 
-    (BUILD / "speed.svg").write_text(chart.draw(report.rows))
-    judged = [row for row in report.rows if row.met is not None]
+    judged = [row for row in rows if row.met is not None]
     missed = [row for row in judged if not row.met]
     print(f"\n{len(judged) - len(missed)} of {len(judged)} targets met.")
     for row in missed:

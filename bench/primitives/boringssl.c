@@ -6,20 +6,28 @@
 #include <openssl/evp.h>
 #include <openssl/mldsa.h>
 #include <openssl/mlkem.h>
+#include <openssl/slhdsa.h>
 #include <openssl/xwing.h>
 
 #include "worker.h"
 
 struct keys {
     union {
-        struct MLKEM768_private_key ml_kem;
+        struct MLKEM768_private_key MLKEM768;
+        struct MLKEM1024_private_key MLKEM1024;
         struct XWING_private_key x_wing;
-        struct MLDSA65_private_key ml_dsa;
+        struct MLDSA44_private_key MLDSA44;
+        struct MLDSA65_private_key MLDSA65;
+        struct MLDSA87_private_key MLDSA87;
         uint8_t curve[64];
+        uint8_t slh_dsa[SLHDSA_SHA2_128S_PRIVATE_KEY_BYTES];
     } secret;
     union {
-        struct MLKEM768_public_key ml_kem;
-        struct MLDSA65_public_key ml_dsa;
+        struct MLKEM768_public_key MLKEM768;
+        struct MLKEM1024_public_key MLKEM1024;
+        struct MLDSA44_public_key MLDSA44;
+        struct MLDSA65_public_key MLDSA65;
+        struct MLDSA87_public_key MLDSA87;
     } kept;
     EC_KEY *ecdsa;
     const EVP_MD *digest;
@@ -34,14 +42,24 @@ struct keys {
         __VA_ARGS__;                 \
     }
 
-static int parse_ml_kem(struct keys *keys) {
-    CBS raw = {keys->raw, MLKEM768_PUBLIC_KEY_BYTES};
-    return MLKEM768_parse_public_key(&keys->kept.ml_kem, &raw);
-}
-STEP(ml_kem_keygen, MLKEM768_generate_key(keys->raw, NULL, &keys->secret.ml_kem))
-STEP(ml_kem_encapsulate, MLKEM768_encap(keys->output, keys->shared, &keys->kept.ml_kem))
-STEP(ml_kem_encapsulate_fresh, CHECK(parse_ml_kem(keys)); ml_kem_encapsulate(keys))
-STEP(ml_kem_decapsulate, CHECK(MLKEM768_decap(keys->shared, keys->output, MLKEM768_CIPHERTEXT_BYTES, &keys->secret.ml_kem)))
+#define PARSE(SET)                                       \
+    CBS raw = {keys->raw, SET##_PUBLIC_KEY_BYTES};       \
+    CHECK(SET##_parse_public_key(&keys->kept.SET, &raw))
+
+#define ML_KEM(SET)                                                                                 \
+    STEP(SET##_keygen_step, SET##_generate_key(keys->raw, NULL, &keys->secret.SET))                 \
+    STEP(SET##_encap_step, SET##_encap(keys->output, keys->shared, &keys->kept.SET))                \
+    STEP(SET##_fresh_step, PARSE(SET); SET##_encap_step(keys))                                      \
+    STEP(SET##_decap_step,                                                                          \
+         CHECK(SET##_decap(keys->shared, keys->output, SET##_CIPHERTEXT_BYTES, &keys->secret.SET))) \
+    static struct step prepare_##SET(struct keys *keys, const char *operation) {                    \
+        SET##_keygen_step(keys);                                                                    \
+        SET##_fresh_step(keys);                                                                     \
+        return CHOOSE(operation, keys, SET##_keygen_step, SET##_encap_step, SET##_fresh_step,       \
+                      SET##_decap_step);                                                            \
+    }
+ML_KEM(MLKEM768)
+ML_KEM(MLKEM1024)
 
 STEP(x25519_keygen, X25519_keypair(keys->raw, keys->secret.curve))
 STEP(x25519_encapsulate, uint8_t ephemeral[32]; X25519_keypair(keys->output, ephemeral);
@@ -52,14 +70,25 @@ STEP(x_wing_keygen, CHECK(XWING_generate_key(keys->raw, &keys->secret.x_wing)))
 STEP(x_wing_encapsulate, CHECK(XWING_encap(keys->output, keys->shared, keys->raw)))
 STEP(x_wing_decapsulate, CHECK(XWING_decap(keys->shared, keys->output, &keys->secret.x_wing)))
 
-static int parse_ml_dsa(struct keys *keys) {
-    CBS raw = {keys->raw, MLDSA65_PUBLIC_KEY_BYTES};
-    return MLDSA65_parse_public_key(&keys->kept.ml_dsa, &raw);
-}
-STEP(ml_dsa_keygen, CHECK(MLDSA65_generate_key(keys->raw, keys->shared, &keys->secret.ml_dsa)))
-STEP(ml_dsa_sign, CHECK(MLDSA65_sign(keys->output, &keys->secret.ml_dsa, next_message(), MESSAGE_LEN, NULL, 0)))
-STEP(ml_dsa_verify, CHECK(MLDSA65_verify(&keys->kept.ml_dsa, keys->output, MLDSA65_SIGNATURE_BYTES, MESSAGE, MESSAGE_LEN, NULL, 0)))
-STEP(ml_dsa_verify_fresh, CHECK(parse_ml_dsa(keys)); ml_dsa_verify(keys))
+#define ML_DSA(SET)                                                                                  \
+    STEP(SET##_sign_step,                                                                            \
+         CHECK(SET##_sign(keys->output, &keys->secret.SET, next_message(), MESSAGE_LEN, NULL, 0)))   \
+    STEP(SET##_verify_step, CHECK(SET##_verify(&keys->kept.SET, keys->output, SET##_SIGNATURE_BYTES, \
+                                               MESSAGE, MESSAGE_LEN, NULL, 0)))                      \
+    STEP(SET##_fresh_step, PARSE(SET); SET##_verify_step(keys))                                      \
+    static struct step prepare_##SET(struct keys *keys, const char *operation) {                     \
+        CHECK(SET##_generate_key(keys->raw, keys->shared, &keys->secret.SET));                       \
+        CHECK(SET##_sign(keys->output, &keys->secret.SET, MESSAGE, MESSAGE_LEN, NULL, 0));           \
+        SET##_fresh_step(keys);                                                                      \
+        return CHOOSE(operation, keys, NULL, NULL, NULL, NULL, SET##_sign_step, SET##_verify_step,   \
+                      SET##_fresh_step);                                                             \
+    }
+ML_DSA(MLDSA44)
+ML_DSA(MLDSA65)
+ML_DSA(MLDSA87)
+
+STEP(slh_dsa_sign, CHECK(SLHDSA_SHA2_128S_sign(keys->output, keys->secret.slh_dsa, next_message(), MESSAGE_LEN, NULL, 0)))
+STEP(slh_dsa_verify, CHECK(SLHDSA_SHA2_128S_verify(keys->output, SLHDSA_SHA2_128S_SIGNATURE_BYTES, keys->raw, MESSAGE, MESSAGE_LEN, NULL, 0)))
 
 STEP(ed25519_keygen, ED25519_keypair(keys->raw, keys->secret.curve))
 STEP(ed25519_sign, CHECK(ED25519_sign(keys->output, next_message(), MESSAGE_LEN, keys->secret.curve)))
@@ -79,11 +108,11 @@ STEP(ecdsa_verify, uint8_t digest[EVP_MAX_MD_SIZE]; unsigned len;
 static struct step prepare(const char *algorithm, const char *operation) {
     struct keys *keys = calloc(1, sizeof *keys);
     CHECK(keys);
-    if (IS(algorithm, "ML-KEM-768")) {
-        ml_kem_keygen(keys);
-        ml_kem_encapsulate_fresh(keys);
-        return CHOOSE(operation, keys, ml_kem_keygen, ml_kem_encapsulate, ml_kem_encapsulate_fresh, ml_kem_decapsulate);
-    }
+    if (IS(algorithm, "ML-KEM-768")) return prepare_MLKEM768(keys, operation);
+    if (IS(algorithm, "ML-KEM-1024")) return prepare_MLKEM1024(keys, operation);
+    if (IS(algorithm, "ML-DSA-44")) return prepare_MLDSA44(keys, operation);
+    if (IS(algorithm, "ML-DSA-65")) return prepare_MLDSA65(keys, operation);
+    if (IS(algorithm, "ML-DSA-87")) return prepare_MLDSA87(keys, operation);
     if (IS(algorithm, "X25519")) {
         x25519_keygen(keys);
         x25519_encapsulate(keys);
@@ -94,10 +123,10 @@ static struct step prepare(const char *algorithm, const char *operation) {
         x_wing_encapsulate(keys);
         return CHOOSE(operation, keys, x_wing_keygen, x_wing_encapsulate, x_wing_encapsulate, x_wing_decapsulate);
     }
-    if (IS(algorithm, "ML-DSA-65")) {
-        ml_dsa_keygen(keys);
-        CHECK(parse_ml_dsa(keys) && MLDSA65_sign(keys->output, &keys->secret.ml_dsa, MESSAGE, MESSAGE_LEN, NULL, 0));
-        return CHOOSE(operation, keys, ml_dsa_keygen, NULL, NULL, NULL, ml_dsa_sign, ml_dsa_verify, ml_dsa_verify_fresh);
+    if (IS(algorithm, "SLH-DSA-SHA2-128s")) {
+        SLHDSA_SHA2_128S_generate_key(keys->raw, keys->secret.slh_dsa);
+        CHECK(SLHDSA_SHA2_128S_sign(keys->output, keys->secret.slh_dsa, MESSAGE, MESSAGE_LEN, NULL, 0));
+        return CHOOSE(operation, keys, NULL, NULL, NULL, NULL, slh_dsa_sign, slh_dsa_verify);
     }
     if (IS(algorithm, "Ed25519")) {
         ed25519_keygen(keys);

@@ -20,13 +20,17 @@ static void generate(struct keys *keys) {
     OK(pqh_public_key_export(keys->public_key, PQH_FORMAT_RAW, &keys->raw));
 }
 
+static void release(struct keys *keys) {
+    pqh_bytes_free(keys->raw);
+    pqh_public_key_free(keys->public_key);
+    pqh_private_key_free(keys->private_key);
+}
+
 static void keygen(void *state) {
     struct keys keys;
     keys.alg = ((struct keys *)state)->alg;
     generate(&keys);
-    pqh_bytes_free(keys.raw);
-    pqh_public_key_free(keys.public_key);
-    pqh_private_key_free(keys.private_key);
+    release(&keys);
 }
 
 static pqh_public_key *import(const struct keys *keys) {
@@ -54,6 +58,20 @@ static void encapsulate_fresh(void *state) {
     pqh_public_key_free(key);
 }
 
+/* Both ends of a key exchange, as in TLS: each key is used once. */
+static void exchange(void *state) {
+    struct keys keys;
+    uint8_t secret[100];
+    size_t len;
+    keys.alg = ((struct keys *)state)->alg;
+    generate(&keys);
+    pqh_public_key *received = import(&keys);
+    keys.output_len = encapsulate_to(received, keys.output);
+    OK(pqh_decapsulate(keys.private_key, keys.output, keys.output_len, secret, sizeof secret, &len));
+    pqh_public_key_free(received);
+    release(&keys);
+}
+
 static void decapsulate(void *state) {
     struct keys *keys = state;
     uint8_t secret[100];
@@ -65,6 +83,16 @@ static void sign(void *state) {
     uint8_t signature[ROOM];
     size_t len;
     OK(pqh_sign(((struct keys *)state)->private_key, next_message(), MESSAGE_LEN, NULL, 0, signature, ROOM, &len));
+}
+
+static void sign_stream(void *state) {
+    uint8_t signature[ROOM];
+    size_t len;
+    pqh_signer *signer;
+    OK(pqh_signer_new(((struct keys *)state)->private_key, NULL, 0, &signer, NULL));
+    OK(pqh_signer_update(signer, next_message(), MESSAGE_LEN));
+    OK(pqh_signer_finish(signer, signature, ROOM, &len));
+    pqh_signer_free(signer);
 }
 
 static void verify(void *state) {
@@ -88,5 +116,7 @@ static struct step prepare(const char *algorithm, const char *operation) {
         keys->output_len = encapsulate_to(keys->public_key, keys->output);
     else
         OK(pqh_sign(keys->private_key, MESSAGE, MESSAGE_LEN, NULL, 0, keys->output, ROOM, &keys->output_len));
+    if (IS(operation, "exchange")) return (struct step){exchange, keys};
+    if (IS(operation, "sign-stream")) return (struct step){sign_stream, keys};
     return CHOOSE(operation, keys, keygen, encapsulate, encapsulate_fresh, decapsulate, sign, verify, verify_fresh);
 }

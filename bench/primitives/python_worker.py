@@ -46,14 +46,14 @@ def ours(name: str) -> Steps:
     }
 
 
-def pyca_ml_kem() -> Steps:
-    dk = mlkem.MLKEM768PrivateKey.generate()
+def pyca_ml_kem(private: Any, public: Any) -> Steps:
+    dk = private.generate()
     ek = dk.public_key()
     raw, (_, ciphertext) = ek.public_bytes_raw(), ek.encapsulate()
     return {
-        "keygen": lambda: mlkem.MLKEM768PrivateKey.generate().public_key().public_bytes_raw(),
+        "keygen": lambda: private.generate().public_key().public_bytes_raw(),
         "encapsulate": lambda: ek.encapsulate(),
-        "encapsulate-fresh": lambda: mlkem.MLKEM768PublicKey.from_public_bytes(raw).encapsulate(),
+        "encapsulate-fresh": lambda: public.from_public_bytes(raw).encapsulate(),
         "decapsulate": lambda: dk.decapsulate(ciphertext),
     }
 
@@ -90,13 +90,16 @@ def pyca_signature(key: Any, parse: Callable[[bytes], Any] | None, *scheme: obje
 def pyca(name: str) -> Steps:
     match name:
         case "ML-KEM-768":
-            return pyca_ml_kem()
+            return pyca_ml_kem(mlkem.MLKEM768PrivateKey, mlkem.MLKEM768PublicKey)
+        case "ML-KEM-1024":
+            return pyca_ml_kem(mlkem.MLKEM1024PrivateKey, mlkem.MLKEM1024PublicKey)
         case "X25519":
             return pyca_x25519()
-        case "ML-DSA-65":
-            return pyca_signature(
-                mldsa.MLDSA65PrivateKey.generate(), mldsa.MLDSA65PublicKey.from_public_bytes
+        case "ML-DSA-44" | "ML-DSA-65" | "ML-DSA-87":
+            private, public = (
+                getattr(mldsa, f"MLDSA{name[-2:]}{half}Key") for half in ("Private", "Public")
             )
+            return pyca_signature(private.generate(), public.from_public_bytes)
         case "Ed25519":
             return pyca_signature(
                 ed25519.Ed25519PrivateKey.generate(), ed25519.Ed25519PublicKey.from_public_bytes

@@ -1,6 +1,7 @@
-/* The loop of a C worker. A request is `ALGORITHM/OPERATION[/THREADS] COUNT`.
+/* The loop of a C worker. A request is `ALGORITHM/OPERATION[/THREADS[/STACK]] COUNT`.
  *
- * `A+B` for the algorithm does both in turn: the halves of a hybrid that a peer lacks. */
+ * `A+B` for the algorithm does both in turn: the halves of a hybrid that a peer lacks. With STACK,
+ * the work runs on a new thread that has so many KiB. */
 #include <pthread.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -11,7 +12,7 @@
     ((condition) ? (void)0 : (fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, #condition), exit(1)))
 #define IS(left, right) (strcmp(left, right) == 0)
 
-enum { MESSAGE_LEN = 64, ROOM = 8192 };
+enum { MESSAGE_LEN = 64, ROOM = 20000 };
 static const uint8_t MESSAGE[MESSAGE_LEN];
 
 /* Signing time depends on the message, so each signature gets another. */
@@ -43,7 +44,7 @@ static struct step prepare(const char *algorithm, const char *operation);
 struct job {
     char name[100];
     struct step steps[2];
-    int step_count, threads;
+    int step_count, threads, stack_kib;
     long count;
 };
 
@@ -52,6 +53,26 @@ static void *repeat(void *argument) {
     for (long done = 0; done < job->count; done += job->threads)
         for (int i = 0; i < job->step_count; i++) job->steps[i].run(job->steps[i].state);
     return NULL;
+}
+
+static pthread_t start(struct job *job) {
+    pthread_t thread;
+    pthread_attr_t attributes;
+    CHECK(pthread_attr_init(&attributes) == 0);
+    if (job->stack_kib) CHECK(pthread_attr_setstacksize(&attributes, (size_t)job->stack_kib << 10) == 0);
+    CHECK(pthread_create(&thread, &attributes, repeat, job) == 0);
+    pthread_attr_destroy(&attributes);
+    return thread;
+}
+
+static void run(struct job *job) {
+    if (job->threads == 1 && !job->stack_kib) {
+        repeat(job);
+        return;
+    }
+    pthread_t other = start(job);
+    if (job->threads == 2) repeat(job);
+    CHECK(pthread_join(other, NULL) == 0);
 }
 
 static struct job *find_job(const char *name) {
@@ -63,7 +84,7 @@ static struct job *find_job(const char *name) {
     char algorithms[60], operation[40];
     strcpy(job->name, name);
     job->threads = 1;
-    CHECK(sscanf(name, "%59[^/]/%39[^/]/%d", algorithms, operation, &job->threads) >= 2);
+    CHECK(sscanf(name, "%59[^/]/%39[^/]/%d/%d", algorithms, operation, &job->threads, &job->stack_kib) >= 2);
     for (char *half = strtok(algorithms, "+"); half; half = strtok(NULL, "+")) {
         CHECK(job->step_count < 2);
         job->steps[job->step_count++] = prepare(strdup(half), operation);
@@ -78,12 +99,7 @@ int main(void) {
         struct job *job = find_job(name);
         int supported = job->steps[0].run && job->steps[job->step_count - 1].run;
         job->count = count;
-        if (supported) {
-            pthread_t second;
-            if (job->threads == 2) CHECK(pthread_create(&second, NULL, repeat, job) == 0);
-            repeat(job);
-            if (job->threads == 2) CHECK(pthread_join(second, NULL) == 0);
-        }
+        if (supported) run(job);
         puts(supported ? "ok" : "unsupported");
         fflush(stdout);
     }

@@ -3,19 +3,22 @@
 import shlex
 from pathlib import Path
 
-from harness import BUILD, ROOT, Report, call
+from contenders import C_FLAGS, circl_name
+from harness import BUILD, ROOT, call
+from report import Report
 
+ABE = "Attribute-based encryption: the C library, loaded keys, a 32-byte message"
 SOURCES = ROOT / "bench" / "abe"
 MEGABYTE = 10**6
 
 # The row, the workers' operation and the target. "New labels" miss our cache of label hashes.
 ROWS = [
-    ("Decrypt, 1 leaf", "decrypt/and/1", 3),
+    ("Decrypt, 1 condition", "decrypt/and/1", 3),
     ("Decrypt, AND of 3", "decrypt/and/3", 3),
     ("Decrypt, AND of 50", "decrypt/and/50", 2.5),
     ("Decrypt, OR of 50", "decrypt/or/50", 6),
     ("Decrypt, AND of 10 negated", "decrypt/not/10", None),
-    ("Encrypt, 1 leaf", "encrypt/and/1", 3),
+    ("Encrypt, 1 condition", "encrypt/and/1", 3),
     ("Encrypt, AND of 3", "encrypt/and/3", 3),
     ("Encrypt, AND of 50", "encrypt/and/50", 3),
     ("Encrypt, AND of 10 new labels", "encrypt/new/10", 3),
@@ -29,21 +32,20 @@ ROWS = [
 def build_c(name: str) -> Path:
     flags = shlex.split(call("pkg-config", "--cflags", "--libs", "pqhybrid-static"))
     program = BUILD / f"abe-{name}"
-    call("cc", "-O2", "-Wall", "-Wextra", "-Werror", SOURCES / f"{name}.c", "-o", program, *flags)
+    call("cc", *C_FLAGS, SOURCES / f"{name}.c", "-o", program, *flags)
     return program
 
 
 def run(report: Report) -> None:
     module, peer = SOURCES / "circl", BUILD / "abe-circl"
     call("go", "build", "-o", peer, cwd=module)
-    version = call("go", "list", "-m", "-f={{.Version}}", "github.com/cloudflare/circl", cwd=module)
     ours = report.worker("pqhybrid", build_c("worker"))
     # With one thread, Go's collector does not add the CPU time of idle workers.
-    circl = report.worker(f"CIRCL {version}", peer, env={"GOMAXPROCS": "1"})
+    circl = report.worker(circl_name(module), peer, env={"GOMAXPROCS": "1"})
 
-    report.section("Attribute-based encryption: C ABI, kept keys, 32-byte message")
+    report.section(ABE)
     for label, operation, target in ROWS:
-        report.compare(label, ours.doing(operation), [circl.doing(operation)], target)
+        report.compare(label, ours.doing(operation), [circl.doing(operation)], target, rounds=11)
 
     extra = int(call(build_c("memory"), str(100 * MEGABYTE))) / MEGABYTE
     report.row(

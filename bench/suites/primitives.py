@@ -1,98 +1,98 @@
-"""KEMs and signatures through the C ABI, Python and Go, against every peer."""
+"""KEMs and signatures through the C library, against every peer."""
 
-import contenders
-from harness import Contender, Report, Worker
+from contenders import Libraries
+from harness import ROUNDS
+from report import Report, Samples
+from work import COMPOSITE, entrants, label
 
-COMPOSITE = "MLDSA65-Ed25519-SHA512"
-KEM_HALVES = "ML-KEM-768+X25519"
-# What stands in for a hybrid that a peer lacks, best first.
-STAND_INS = {
-    "X25519MLKEM768": [KEM_HALVES],
-    "X-Wing": ["X25519MLKEM768", KEM_HALVES],
-    COMPOSITE: ["ML-DSA-65+Ed25519"],
+FASTEST = "The C library against the fastest peer"
+
+KEM = ["keygen", "encapsulate-fresh", "encapsulate", "decapsulate"]
+SIGNATURE = ["sign", "verify-fresh", "verify"]
+WORK = {
+    "X25519MLKEM768": ["exchange", *KEM],
+    "X-Wing": KEM,
+    "ML-KEM-768": KEM,
+    "ML-KEM-1024": KEM,
+    COMPOSITE: SIGNATURE,
+    "ML-DSA-44": SIGNATURE,
+    "ML-DSA-65": SIGNATURE,
+    "ML-DSA-87": SIGNATURE,
+    "SLH-DSA-SHA2-128s": ["sign", "verify"],
+    "SLH-DSA-SHA2-128f": ["sign", "verify"],
+    "ECDSA-P256-SHA256": ["sign", "verify"],
+    "ECDSA-P384-SHA384": ["sign", "verify"],
 }
-LABELS = {
-    "encapsulate": "encapsulate, kept key",
-    "encapsulate-fresh": "encapsulate, from key bytes",
-    "verify": "verify, kept key",
-    "verify-fresh": "verify, from key bytes",
+# One such signature takes the slowest peer most of a second.
+FEWER_ROUNDS = {("SLH-DSA-SHA2-128s", "sign"): 7}
+
+Targets = dict[tuple[str, str], float]
+
+OVER_THE_FASTEST: Targets = {
+    ("X25519MLKEM768", "exchange"): 0.97,
+    ("ML-KEM-768", "encapsulate"): 1.25,
+    ("ML-KEM-768", "decapsulate"): 1.2,
+    (COMPOSITE, "verify"): 2.0,
+    ("ML-DSA-44", "verify"): 1.7,
+    ("ML-DSA-65", "verify"): 1.7,
+    ("ML-DSA-87", "verify"): 1.7,
+    ("ML-DSA-65", "verify-fresh"): 1.2,
 }
-HYBRID_KEM = {"keygen": 1.5, "encapsulate": 1.4, "encapsulate-fresh": 1.4, "decapsulate": 1.2}
-TARGETS: dict[str, dict[str, float | None]] = {
-    "X25519MLKEM768": {**HYBRID_KEM},
-    "X-Wing": {**HYBRID_KEM},
-    "ML-KEM-768": {
-        "keygen": None,
-        "encapsulate": 1.25,
-        "encapsulate-fresh": None,
-        "decapsulate": 1.2,
+# Targets over the fastest of some peers, by the start of their names.
+OVER_SOME: dict[tuple[str, ...], Targets] = {
+    ("aws-lc-rs",): {("ML-KEM-768", "keygen"): 0.95, ("ML-KEM-768", "encapsulate-fresh"): 0.95},
+    ("CIRCL",): {("X-Wing", "keygen"): 2.2},
+    ("OpenSSL",): {
+        ("X25519MLKEM768", operation): 1.5 for operation in ("keygen", "encapsulate", "decapsulate")
     },
-    COMPOSITE: {"sign": 1.2, "verify-fresh": 1.3, "verify": 1.0},
-    "ML-DSA-65": {"sign": None, "verify-fresh": None, "verify": None},
-    "ECDSA-P384-SHA384": {"sign": 2.0, "verify": 2.0},
-    "ECDSA-P256-SHA256": {"sign": 0.95, "verify": 0.95},
+    ("OpenSSL 4",): {
+        (f"SLH-DSA-SHA2-128{size}", operation): 1.0
+        for size in "sf"
+        for operation in ("sign", "verify")
+    },
+    # Where we run on AWS-LC, we cannot lead aws-lc-rs.
+    ("BoringSSL", "CIRCL", "cryptography", "Go", "OpenSSL"): {
+        **{
+            (hybrid, operation): target
+            for hybrid in ("X25519MLKEM768", "X-Wing")
+            for operation, target in zip(KEM, (1.5, 1.4, 1.4, 1.2), strict=True)
+        },
+        (COMPOSITE, "sign"): 1.2,
+        (COMPOSITE, "verify-fresh"): 1.3,
+        ("ECDSA-P256-SHA256", "sign"): 0.95,
+        ("ECDSA-P256-SHA256", "verify"): 0.95,
+        ("ECDSA-P384-SHA384", "sign"): 2.0,
+        ("ECDSA-P384-SHA384", "verify"): 2.0,
+    },
 }
-
-
-def label(algorithm: str, operation: str) -> str:
-    return f"{algorithm} {LABELS.get(operation, operation)}"
-
-
-def entrants(workers: list[Worker], algorithm: str, operation: str) -> list[Contender]:
-    """Each worker that can do the operation, or do the hybrid's two halves."""
-    found = []
-    for worker in workers:
-        options = [worker.doing(f"{algorithm}/{operation}")] + [
-            worker.doing(f"{other}/{operation}", f"{worker.name} (halves)")
-            for other in STAND_INS.get(algorithm, [])
-        ]
-        found += [option for option in options if option.is_supported()][:1]
-    return found
 
 
 def run(report: Report) -> None:
-    ours = contenders.c_abi(report)
-    openssl = [contenders.openssl(report, release) for release in ("3.5", "4.0")]
-    standard, pyca = contenders.go(report, "standard"), contenders.python(report, "cryptography")
-    peers = [*openssl, contenders.boringssl(report), contenders.go(report, "circl"), standard, pyca]
-    beside = [
-        contenders.rust(report, "aws-lc-rs"),
-        contenders.liboqs(report),
-        contenders.rust(report, "portable"),
-    ]
+    libraries = Libraries(report)
+    ours, peers = libraries.c_abi(), libraries.peers()
 
-    def row(
-        mine: Worker,
-        theirs: list[Worker],
-        work: tuple[str, str],
-        target: float | None,
-        others: list[Worker],
-    ) -> None:
-        report.compare(
+    report.section(FASTEST)
+    samples: dict[tuple[str, str], Samples] = {}
+    for work in [(name, operation) for name in WORK for operation in WORK[name]]:
+        samples[work] = report.compare(
             label(*work),
-            mine.doing("/".join(work)),
-            entrants(theirs, *work),
-            target,
-            entrants(others, *work),
+            ours.doing("/".join(work)),
+            entrants(peers, *work),
+            OVER_THE_FASTEST.get(work),
+            FEWER_ROUNDS.get(work, ROUNDS),
         )
 
-    report.section("The C ABI against OpenSSL")
-    for operation in ("keygen", "encapsulate", "decapsulate"):
-        row(ours, openssl, ("X25519MLKEM768", operation), 1.5, [])
+    for names, targets in OVER_SOME.items():
+        report.section(f"The same timings against {', '.join(names)}")
+        for work, target in targets.items():
+            chosen = {
+                contender: times
+                for contender, times in samples[work].items()
+                if contender.worker is ours or contender.name.startswith(names)
+            }
+            report.judge(label(*work), chosen, target)
 
-    report.section("The C ABI against the fastest peer")
-    for algorithm, operations in TARGETS.items():
-        for operation, target in operations.items():
-            row(ours, peers, (algorithm, operation), target, beside)
-
-    report.section("Python against cryptography")
-    python = contenders.python(report, "pqhybrid")
-    for operation in TARGETS["ML-KEM-768"]:
-        row(python, [pyca], ("ML-KEM-768", operation), 2.5, [])
-    for operation in TARGETS[COMPOSITE]:
-        row(python, [pyca], (COMPOSITE, operation), None, [])
-
-    report.section("Go against crypto/hpke")
-    go = contenders.go(report, "pqhybrid")
-    for operation in ("seal", "open"):
-        row(go, [standard], ("X-Wing", operation), 2.5, [])
+    report.section("Signing a short message as a stream, against one call")
+    for name in ("ML-DSA-44", "ML-DSA-65", "ML-DSA-87"):
+        stream = ours.doing(f"{name}/sign-stream", "a stream")
+        report.compare(name, stream, [ours.doing(f"{name}/sign", "one call")], 0.9, rounds=61)

@@ -3,8 +3,11 @@
 import os
 from pathlib import Path
 
-from harness import BUILD, PEERS, ROOT, STAGE, Report, Worker, call
+from contenders import C_FLAGS
+from harness import BUILD, PEERS, ROOT, STAGE, Worker, call
+from report import Report
 
+PROVIDER = "The OpenSSL provider"
 HYBRID = "X25519MLKEM768"
 MODULE = STAGE / "lib" / "ossl-modules" / "pqhybrid.so"
 CONFIG = f"""openssl_conf = init
@@ -21,8 +24,11 @@ module = {MODULE}
 activate = 1
 [algorithms]
 """
-PREFER_OURS = "default_properties = ?provider=pqhybrid\n"
-MAX_HANDSHAKE_COST = 1.10
+SETTINGS = {
+    "plain": "",
+    "no-files": "[pqhybrid_provider]\nkey-files = no\n",
+    "preferred": "default_properties = ?provider=pqhybrid\n",
+}
 
 
 class Host:
@@ -33,50 +39,44 @@ class Host:
         version = call(prefix / "bin" / "openssl" if prefix else "openssl", "version")
         self.name = " ".join(version.split()[:2])
         self.program = BUILD / f"provider-{prefix.name if prefix else 'system'}"
-        flags = ["-O2", "-Wall", "-Wextra", "-Werror", f"-I{ROOT}/tests/provider"]
+        flags = [*C_FLAGS, f"-I{ROOT}/tests/provider"]
         if prefix:
             flags += [f"-I{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib"]
         source = ROOT / "bench" / "provider" / "worker.c"
         call("cc", source, "-o", self.program, *flags, "-lssl", "-lcrypto")
 
     def alone(self, group: str) -> Worker:
-        name, env = f"{self.name} {group}", {"OPENSSL_CONF": os.devnull}
-        return self.report.worker(name, self.program, group, "default", env=env)
+        env = {"OPENSSL_CONF": os.devnull}
+        return self.report.worker(self.name, self.program, group, "default", env=env)
 
-    def with_provider(self, settings: str = "") -> Worker:
-        config = self.program.with_suffix(".cnf")
-        config.write_text(CONFIG + settings)
-        name, env = f"pqhybrid {HYBRID}", {"OPENSSL_CONF": config}
-        return self.report.worker(name, self.program, HYBRID, "pqhybrid", env=env)
+    def with_provider(self, settings: str) -> Worker:
+        config = BUILD / f"provider-{settings}.cnf"
+        config.write_text(CONFIG + SETTINGS[settings])
+        env = {"OPENSSL_CONF": config}
+        return self.report.worker("pqhybrid", self.program, HYBRID, "pqhybrid", env=env)
 
 
 def run(report: Report) -> None:
-    report.section("The OpenSSL provider")
+    report.section(PROVIDER)
 
     system = Host(report)
-    ours, classical = system.with_provider(), system.alone("X25519")
-    report.compare(
-        f"{system.name}: hybrid handshake against a classical one, both ends",
-        ours.doing("handshake"),
-        [classical.doing("handshake")],
-        target=1 / MAX_HANDSHAKE_COST,
-    )
-    report.compare(
-        f"{system.name}: loading the system's root certificates",
-        ours.doing("roots", "with the provider"),
-        [classical.doing("roots", "without")],
-    )
+    classical = system.alone("X25519")
+    for settings, remark in (("plain", ""), ("no-files", ", `key-files = no`")):
+        ours = system.with_provider(settings)
+        for operation, label, target in (
+            ("handshake", "A hybrid handshake against a classical one", 0.97),
+            ("roots", "Loading the system's root certificates", 0.9),
+        ):
+            mine, theirs = ours.doing(operation), classical.doing(operation)
+            report.compare(label + remark, mine, [theirs], target, rounds=41)
 
     newest = Host(report, PEERS / "openssl-4.0")
-    ours, native = newest.with_provider(PREFER_OURS), newest.alone(HYBRID)
+    ours, native = newest.with_provider("preferred"), newest.alone(HYBRID)
     report.compare(
-        f"{newest.name}: {HYBRID} key exchange, both ends",
-        ours.doing("exchange"),
-        [native.doing("exchange")],
-        target=1.5,
+        f"{HYBRID} against OpenSSL's own", ours.doing("exchange"), [native.doing("exchange")], 1.5
     )
     report.compare(
-        f"{newest.name}: whole hybrid handshake, both ends",
+        "A hybrid handshake against OpenSSL's own",
         ours.doing("handshake"),
         [native.doing("handshake")],
     )

@@ -10,9 +10,11 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-import contenders
-from harness import STAGE, Contender, Report, Word, call
+from contenders import Libraries
+from harness import STAGE, Contender, Word, call
+from report import Report
 
+STREAMS = "The command line, reading from a pipe (wall clock)"
 COMMAND = STAGE / "bin" / "pqhybrid"
 BLOCK = os.urandom(1_000_000)
 TURNS, TIMED_BLOCKS = 50, 90
@@ -62,17 +64,18 @@ def measure(report: Report, name: str, arguments: list[Word], own: Contender, di
     peer = " ".join(ssl.OPENSSL_VERSION.split()[:2])
     report.row(
         f"{name}: {arguments[0]} {gigabytes:g} GB",
-        f"{ratio:.0%} ({low:.0%} to {high:.0%}) of the hash, in {memory / 1e6:.1f} MB",
+        f"{statistics.median(piped):.0f} MB/s, which is {ratio:.0%} of its hash alone,"
+        f" in {memory / 1e6:.1f} MB of memory",
         f"{MIN_RATIO:.0%}, under {MAX_MEMORY / 1e6:g} MB",
         ratio >= MIN_RATIO and memory < MAX_MEMORY,
-        f"{statistics.median(piped):.0f} MB/s, our hash alone {statistics.median(alone):.0f} MB/s; "
-        f"beside: {digest} of {peer} {statistics.median(openssl):.0f} MB/s",
+        f"quartiles {low:.0%} and {high:.0%}; our hash alone {statistics.median(alone):.0f} MB/s; "
+        f"{digest} of {peer} {statistics.median(openssl):.0f} MB/s",
     )
 
 
 def run(report: Report) -> None:
-    core = contenders.rust(report, "aws-lc")
-    report.section("The command line, reading from a pipe (wall clock)")
+    core = Libraries(report).core()
+    report.section(STREAMS)
     with tempfile.TemporaryDirectory() as folder:
         for name, digest in CASES:
             key, signature = Path(folder, f"{name}.pem"), Path(folder, f"{name}.sig")

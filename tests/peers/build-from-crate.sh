@@ -23,7 +23,8 @@ boringssl)
 liboqs)
     crate=$(crate_folder oqs-sys)
     cmake -S "$crate/liboqs" -B "$prefix/build" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
-        -DOQS_BUILD_ONLY_LIB=ON -DOQS_USE_OPENSSL=OFF -DOQS_MINIMAL_BUILD="KEM_ml_kem_768;SIG_ml_dsa_65"
+        -DOQS_BUILD_ONLY_LIB=ON -DOQS_USE_OPENSSL=OFF \
+        -DOQS_MINIMAL_BUILD="KEM_ml_kem_768;KEM_ml_kem_1024;SIG_ml_dsa_44;SIG_ml_dsa_65;SIG_ml_dsa_87"
     cmake --build "$prefix/build" --parallel "$(nproc)" >/dev/null
     cp "$prefix/build/lib/liboqs.a" "$prefix/lib"
     cp -R "$prefix/build/include" "$prefix"

@@ -26,6 +26,17 @@ func standard(name string) steps {
 			"encapsulate-fresh": func() { must(mlkem.NewEncapsulationKey768(raw)).Encapsulate() },
 			"decapsulate":       func() { must(dk.Decapsulate(ciphertext)) },
 		}
+	case "ML-KEM-1024":
+		dk := must(mlkem.GenerateKey1024())
+		ek := dk.EncapsulationKey()
+		raw := ek.Bytes()
+		_, ciphertext := ek.Encapsulate()
+		return steps{
+			"keygen":            func() { must(mlkem.GenerateKey1024()).EncapsulationKey().Bytes() },
+			"encapsulate":       func() { ek.Encapsulate() },
+			"encapsulate-fresh": func() { must(mlkem.NewEncapsulationKey1024(raw)).Encapsulate() },
+			"decapsulate":       func() { must(dk.Decapsulate(ciphertext)) },
+		}
 	case "X25519":
 		generate := func() *ecdh.PrivateKey { return must(ecdh.X25519().GenerateKey(rand.Reader)) }
 		key := generate()

@@ -4,21 +4,30 @@ use aws_lc_rs::rand::SystemRandom;
 use aws_lc_rs::signature::{self, KeyPair, ParsedPublicKey, VerificationAlgorithm};
 use aws_lc_rs::{agreement, kem};
 
-use crate::{MESSAGE, Step, step};
+use crate::{Step, step};
+
+const MESSAGE: &[u8] = &[0; 64];
 
 pub fn prepare(name: &'static str, operation: &str) -> Option<Step> {
     match name {
-        "ML-KEM-768" => ml_kem(operation),
+        "ML-KEM-768" => ml_kem(operation, &kem::ML_KEM_768),
+        "ML-KEM-1024" => ml_kem(operation, &kem::ML_KEM_1024),
         "X25519" => x25519(operation),
-        "ML-DSA-65" => {
-            let key = signature::PqdsaKeyPair::generate(&signature::ML_DSA_65_SIGNING).unwrap();
-            let public = key.public_key().as_ref().to_vec();
-            signing(operation, &signature::ML_DSA_65, public, move |message| {
-                let mut signature = vec![0; key.algorithm().signature_len()];
-                key.sign(message, &mut signature).unwrap();
-                signature
-            })
-        }
+        "ML-DSA-44" => ml_dsa(
+            operation,
+            &signature::ML_DSA_44_SIGNING,
+            &signature::ML_DSA_44,
+        ),
+        "ML-DSA-65" => ml_dsa(
+            operation,
+            &signature::ML_DSA_65_SIGNING,
+            &signature::ML_DSA_65,
+        ),
+        "ML-DSA-87" => ml_dsa(
+            operation,
+            &signature::ML_DSA_87_SIGNING,
+            &signature::ML_DSA_87,
+        ),
         "Ed25519" => {
             let key = signature::Ed25519KeyPair::generate().unwrap();
             let public = key.public_key().as_ref().to_vec();
@@ -32,8 +41,8 @@ pub fn prepare(name: &'static str, operation: &str) -> Option<Step> {
     }
 }
 
-fn ml_kem(operation: &str) -> Option<Step> {
-    let generate = || kem::DecapsulationKey::generate(&kem::ML_KEM_768).unwrap();
+fn ml_kem(operation: &str, algorithm: &'static kem::Algorithm) -> Option<Step> {
+    let generate = move || kem::DecapsulationKey::generate(algorithm).unwrap();
     let key = generate();
     let public = key.encapsulation_key().unwrap();
     let raw = public.key_bytes().unwrap().as_ref().to_vec();
@@ -42,7 +51,7 @@ fn ml_kem(operation: &str) -> Option<Step> {
         "keygen" => step(move |_| generate().encapsulation_key().unwrap().key_bytes().unwrap()),
         "encapsulate" => step(move |_| public.encapsulate().unwrap()),
         "encapsulate-fresh" => step(move |_| {
-            let fresh = kem::EncapsulationKey::new(&kem::ML_KEM_768, &raw).unwrap();
+            let fresh = kem::EncapsulationKey::new(algorithm, &raw).unwrap();
             fresh.encapsulate().unwrap()
         }),
         "decapsulate" => step(move |_| key.decapsulate(ciphertext[..].into()).unwrap()),
@@ -66,6 +75,20 @@ fn x25519(operation: &str) -> Option<Step> {
         "decapsulate" => step(move |_| agree(&key)),
         _ => None,
     }
+}
+
+fn ml_dsa(
+    operation: &str,
+    signer: &'static signature::PqdsaSigningAlgorithm,
+    verifier: &'static dyn VerificationAlgorithm,
+) -> Option<Step> {
+    let key = signature::PqdsaKeyPair::generate(signer).unwrap();
+    let public = key.public_key().as_ref().to_vec();
+    signing(operation, verifier, public, move |message| {
+        let mut signature = vec![0; signer.signature_len()];
+        key.sign(message, &mut signature).unwrap();
+        signature
+    })
 }
 
 fn ecdsa(operation: &str, algorithm: &'static signature::EcdsaSigningAlgorithm) -> Option<Step> {

@@ -1,63 +1,46 @@
 //! A worker for the core or for aws-lc-rs, as the argument says. See ../../worker.h for the requests.
 
-#[cfg(feature = "default")]
 mod aws_lc;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::hint::black_box;
 
-use pqhybrid::{DecapsulationKey, EncapsulationKey, SigningKey, VerifyingKey};
+use pqhybrid::{DecapsulationKey, SigningKey};
 
 /// One operation. Its argument is a message that differs on each call.
 type Step = Box<dyn Fn(&[u8])>;
-
-const MESSAGE: &[u8] = &[0; 64];
 
 fn step<T>(operation: impl Fn(&[u8]) -> T + 'static) -> Option<Step> {
     Some(Box::new(move |message| drop(black_box(operation(message)))))
 }
 
+/// Only what the suites ask of the Rust interface: a base for the bindings, and for streams.
 fn core(name: &'static str, operation: &str) -> Option<Step> {
     if let Ok(key) = DecapsulationKey::generate(name) {
         let public = key.public_key();
         let (_, ciphertext) = public.encapsulate().unwrap();
         return match operation {
-            "keygen" => step(move |_| DecapsulationKey::generate(name).unwrap()),
             "encapsulate" => step(move |_| public.encapsulate().unwrap()),
-            "encapsulate-fresh" => step(move |_| {
-                let fresh = EncapsulationKey::from_raw(name, public.as_raw()).unwrap();
-                fresh.encapsulate().unwrap()
-            }),
             "decapsulate" => step(move |_| key.decapsulate(&ciphertext).unwrap()),
             _ => None,
         };
     }
     let key = SigningKey::generate(name).ok()?;
-    let (public, signature) = (key.public_key(), key.sign(MESSAGE, b"").unwrap());
     match operation {
         "sign" => step(move |message| key.sign(message, b"").unwrap()),
         "hash-megabyte" => {
             let (signer, block) = (RefCell::new(key.signer(b"").unwrap()), vec![1; 1_000_000]);
             step(move |_| signer.borrow_mut().update(&block))
         }
-        "verify" => step(move |_| public.verify(MESSAGE, &signature, b"").unwrap()),
-        "verify-fresh" => step(move |_| {
-            let fresh = VerifyingKey::from_raw(name, public.as_raw()).unwrap();
-            fresh.verify(MESSAGE, &signature, b"").unwrap();
-        }),
         _ => None,
     }
 }
 
 fn main() {
     let prepare = match std::env::args().nth(1).unwrap().as_str() {
-        #[cfg(feature = "default")]
         "aws-lc-rs" => aws_lc::prepare,
-        engine => {
-            assert_eq!(engine, pqhybrid::ENGINE);
-            core
-        }
+        _ => core,
     };
     let mut jobs: HashMap<&str, Option<Vec<Step>>> = HashMap::new();
     let (mut message, mut counter) = ([0; 64], 0u64);
