@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "x86_64")]
+#[inline(never)]
 pub(super) fn clear() {
     use std::arch::{asm, is_x86_feature_detected};
 

@@ -6,8 +6,9 @@ use std::ops::Deref;
 use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
+use super::random::Random;
+use super::registers;
 use crate::Result;
-use crate::sys::random::Random;
 
 /// Secret bytes: wiped when dropped, hidden from `Debug` and compared in constant time.
 #[derive(Clone)]
@@ -31,6 +32,13 @@ impl SecretBytes {
 
     pub(crate) fn as_mut_slice(&mut self) -> &mut [u8] {
         &mut self.0
+    }
+}
+
+impl Drop for SecretBytes {
+    /// Copying the bytes out, as every binding does, has left them in the vector registers.
+    fn drop(&mut self) {
+        registers::clear();
     }
 }
 
