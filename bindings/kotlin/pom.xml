@@ -5,7 +5,7 @@
 
   <groupId>pqhybrid</groupId>
   <artifactId>pqhybrid</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>Hybrid post-quantum cryptography for Kotlin and Java</description>
   <licenses>
     <license><name>MIT OR Apache-2.0</name></license>
