@@ -20,6 +20,11 @@ def test_a_freed_key_leaves_no_secret_in_memory(tmp_path, stack):
     assert_clean(tmp_path, stack, STAGE)
 
 
+def test_small_threads_reuse_the_spare_stack(tmp_path):
+    program = compile_c(tmp_path / "threads", Path(__file__).with_name("spare_stack.c"))
+    assert run(program).stdout == "done\n"
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("stack", STACKS)
 def test_nor_on_the_portable_engine(tmp_path, stack):

@@ -137,24 +137,20 @@ mod tests {
     }
 
     #[test]
-    fn a_small_thread_keeps_one_spare_stack_for_every_call_and_level() {
+    fn every_level_runs_on_one_spare_stack() {
         on_a_small_thread(|| {
-            let first = position();
-            assert!(!thread_stack::bounds().contains(&first));
-            // This would take the place of a stack that had been unmapped.
-            let _neighbour = std::hint::black_box(Vec::<u8>::with_capacity(spare_stack::LEN));
-            assert_eq!(position(), first);
-            assert!(first.abs_diff(wiped(Depth::FILE, position)) < MARGIN);
+            let (outer, inner) = wiped(Depth::FILE, || (psm::stack_pointer().addr(), position()));
+            assert!(!thread_stack::bounds().contains(&outer));
+            assert!(outer.abs_diff(inner) < MARGIN);
         });
     }
 
     #[test]
     fn a_panic_comes_back_from_the_spare_stack() {
         on_a_small_thread(|| {
-            let first = position();
             let fail = || wiped(Depth::FILE, || std::panic::resume_unwind(Box::new(())));
             assert!(std::panic::catch_unwind(fail).is_err());
-            assert_eq!(position(), first);
+            assert!(!thread_stack::bounds().contains(&position()));
         });
     }
 }
