@@ -1,0 +1,1 @@
+"""Builds a release for every platform. `make dist` runs it."""
