@@ -183,7 +183,8 @@ const ML_KEM: [LatticeKem; 3] = [
     LatticeKem::MlKem1024,
 ];
 
-/// The chosen key is new in each comparison, so that its first use, on AWS-LC, meets every input.
+/// The chosen key is new in each comparison, so that every input meets both its first use, on
+/// AWS-LC, and its later ones, on libcrux's AVX2 or NEON code.
 #[test]
 fn ml_kem_on_every_use_of_a_key() {
     let mut random = Seeded::new(b"ml-kem");

@@ -2,11 +2,10 @@
 
 #[cfg(all(test, target_arch = "x86_64"))]
 pub(crate) mod memcheck;
+mod os;
 pub(crate) mod random;
 mod registers;
 pub(crate) mod secret;
-mod spare_stack;
 pub(crate) mod stack;
 #[cfg(test)]
 pub(crate) mod stack_gauge;
-mod thread_stack;

@@ -35,6 +35,24 @@ pub(super) fn clear() {
     }
 }
 
+#[cfg(target_arch = "aarch64")]
+#[inline(never)]
+pub(super) fn clear() {
+    // SAFETY: the block writes only registers that it declares lost.
+    unsafe {
+        std::arch::asm!(
+            ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31",
+            "movi v\\n\\().16b, #0",
+            ".endr",
+            ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17",
+            "mov x\\n, xzr",
+            ".endr",
+            clobber_abi("C"),
+            options(nomem, nostack),
+        );
+    }
+}
+
 /// Other processors keep their registers until the next code overwrites them.
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 pub(super) fn clear() {}

@@ -1,9 +1,7 @@
 //! The one wrapper around every operation. It finds room on the stack, since an overflow would
 //! kill the host process, and afterwards wipes what an operation on a secret has left there.
 
-use std::cell::Cell;
-
-use super::{registers, spare_stack, thread_stack};
+use super::{os, registers};
 
 /// Unoptimised code has much larger frames.
 const SCALE: usize = if cfg!(debug_assertions) { 4 } else { 1 };
@@ -28,7 +26,7 @@ impl Depth {
     pub(crate) const PARSER: Self = Self::kib::<256>();
 
     pub(crate) const fn kib<const KIB: usize>() -> Self {
-        const { assert!(3 * SCALE * (KIB << 10) <= spare_stack::LEN) };
+        const { assert!(3 * SCALE * (KIB << 10) <= os::SPARE_LEN) };
         Self {
             bytes: SCALE * (KIB << 10),
             wipe: wipe::<KIB>,
@@ -52,10 +50,7 @@ pub(crate) fn with_room<T>(depth: Depth, operation: impl FnOnce() -> T) -> T {
         return in_own_frame(operation);
     }
     let (mut operation, mut result) = (Some(operation), None);
-    spare_stack::run(&mut |bounds| {
-        let _restore = Restore(BOUNDS.replace(Some((bounds.start, bounds.end))));
-        result = operation.take().map(in_own_frame);
-    });
+    os::on_spare_stack(&mut || result = operation.take().map(in_own_frame));
     result.expect("the spare stack runs its operation")
 }
 
@@ -78,27 +73,10 @@ fn in_own_frame<T>(operation: impl FnOnce() -> T) -> T {
     operation()
 }
 
-thread_local! {
-    /// The stack that we know: the spare one while we are on it, and otherwise the thread's.
-    static BOUNDS: Cell<Option<(usize, usize)>> = const { Cell::new(None) };
-}
-
 /// A coroutine's stack lies outside the bounds, and so never has room.
 fn has_room(depth: Depth) -> bool {
-    let (start, end) = BOUNDS.get().unwrap_or_else(|| {
-        let bounds = thread_stack::bounds();
-        BOUNDS.set(Some((bounds.start, bounds.end)));
-        (bounds.start, bounds.end)
-    });
-    (start + depth.room()..end).contains(&psm::stack_pointer().addr())
-}
-
-struct Restore(Option<(usize, usize)>);
-
-impl Drop for Restore {
-    fn drop(&mut self) {
-        BOUNDS.set(self.0);
-    }
+    let bounds = os::stack_bounds();
+    (bounds.start + depth.room()..bounds.end).contains(&psm::stack_pointer().addr())
 }
 
 /// Wipes when dropped, so a panic does too.
@@ -132,15 +110,18 @@ mod tests {
         thread.spawn(test).unwrap().join().unwrap();
     }
 
+    /// More than a small thread has, even where the system rounds a thread up to a megabyte.
+    const DEEP: Depth = Depth::kib::<{ 640 / SCALE }>();
+
     fn position() -> usize {
-        wiped(Depth::FILE, || psm::stack_pointer().addr())
+        wiped(DEEP, || psm::stack_pointer().addr())
     }
 
     #[test]
     fn every_level_runs_on_one_spare_stack() {
         on_a_small_thread(|| {
-            let (outer, inner) = wiped(Depth::FILE, || (psm::stack_pointer().addr(), position()));
-            assert!(!thread_stack::bounds().contains(&outer));
+            let (outer, inner) = wiped(DEEP, || (psm::stack_pointer().addr(), position()));
+            assert!(!os::stack_bounds().contains(&outer));
             assert!(outer.abs_diff(inner) < MARGIN);
         });
     }
@@ -148,9 +129,9 @@ mod tests {
     #[test]
     fn a_panic_comes_back_from_the_spare_stack() {
         on_a_small_thread(|| {
-            let fail = || wiped(Depth::FILE, || std::panic::resume_unwind(Box::new(())));
+            let fail = || wiped(DEEP, || std::panic::resume_unwind(Box::new(())));
             assert!(std::panic::catch_unwind(fail).is_err());
-            assert!(!thread_stack::bounds().contains(&position()));
+            assert!(!os::stack_bounds().contains(&position()));
         });
     }
 }

@@ -126,7 +126,7 @@ macro_rules! ml_kem_backend {
                 MlKem1024KeyPairUnpacked
             );
 
-            pub(super) fn constructors(set: LatticeKem) -> Constructors {
+            pub(crate) fn constructors(set: LatticeKem) -> Constructors {
                 match set {
                     LatticeKem::MlKem512 => constructors_of!(k512),
                     LatticeKem::MlKem768 => constructors_of!(k768),
@@ -226,11 +226,19 @@ macro_rules! constructors_of {
 
 kyber!(kyber512, 1632, 800);
 kyber!(kyber768, 2400, 1184);
+#[cfg(any(test, not(all(target_arch = "aarch64", target_feature = "neon"))))]
 ml_kem_backend!(portable);
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+ml_kem_backend!(neon);
 #[cfg(target_arch = "x86_64")]
 ml_kem_backend!(avx2);
 
+/// Every 64-bit Arm system requires NEON, so there is nothing to check.
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+pub(crate) use neon::constructors;
+
 /// The only way to a key, so libcrux's AVX2 code runs only behind this check.
+#[cfg(not(all(target_arch = "aarch64", target_feature = "neon")))]
 pub(crate) fn constructors(set: LatticeKem) -> Constructors {
     #[cfg(target_arch = "x86_64")]
     if std::arch::is_x86_feature_detected!("avx2") {

@@ -19,8 +19,21 @@ pub(super) fn bounds() -> Range<usize> {
     start.addr()..start.addr() + len
 }
 
+#[cfg(target_os = "macos")]
+pub(super) fn bounds() -> Range<usize> {
+    // SAFETY: both calls only read facts about the calling thread.
+    let (end, len) = unsafe {
+        let thread = libc::pthread_self();
+        (
+            libc::pthread_get_stackaddr_np(thread).addr(),
+            libc::pthread_get_stacksize_np(thread),
+        )
+    };
+    end.saturating_sub(len)..end
+}
+
 /// Elsewhere we do not ask, so every operation runs on the spare stack.
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
 pub(super) fn bounds() -> Range<usize> {
     0..0
 }
