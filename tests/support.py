@@ -12,6 +12,8 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
 STAGE = Path(os.environ.get("PQHYBRID_STAGE", TARGET / "stage-release"))
+# tests/platforms names a script here that runs another platform's command.
+COMMAND = Path(os.environ.get("PQHYBRID_COMMAND", STAGE / "bin" / "pqhybrid"))
 PEERS = Path(os.environ.get("PQHYBRID_PEERS", TARGET / "peers"))
 VECTORS = Path(os.environ.get("PQHYBRID_VECTORS", ROOT.parent / "shared" / "vectors"))
 
