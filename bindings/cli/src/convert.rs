@@ -1,6 +1,5 @@
 //! `keygen`, `pubkey` and `convert`: writing keys.
 
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use pqhybrid::{Algorithm, Kind, MAX_KEY_FILE_LEN, PrivateKey, PublicKey, SecretBytes};
@@ -189,7 +188,7 @@ fn bare(data: &[u8], form: BareFormat, algorithm: &'static Algorithm) -> pqhybri
 /// readers, unless they are everyone or were given only an encrypted key.
 fn replace(path: &Path, bytes: &[u8], access: Access, lost_password: bool) -> Result {
     let file = Locked::open(path)?;
-    let is_open_to_all = path.metadata()?.mode() & 0o007 != 0;
+    let is_open_to_all = file.is_open_to_all()?;
     let readers = if access == Access::Secret && (lost_password || is_open_to_all) {
         Readers::OwnerOnly
     } else {

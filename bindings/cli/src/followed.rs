@@ -12,7 +12,7 @@ use crate::failure::{Context, Failure, Result};
 use crate::password::{self, Unlock};
 use crate::source::{StoredKeyring, unlock_keyring};
 use crate::update::Frozen;
-use crate::{identity, input};
+use crate::{input, system};
 
 pub struct Followed {
     stored: StoredKeyring,
@@ -22,8 +22,7 @@ pub struct Followed {
 
 impl Followed {
     pub fn load(path: &Path, policy: &Policy, unlock: &Unlock) -> Result<Self> {
-        let is_named_file =
-            !input::is_dash(path) && path.is_file() && identity::descriptor_link(path).is_none();
+        let is_named_file = !input::is_dash(path) && system::is_named_file(path);
         Ok(Self {
             stored: unlock_keyring(path, policy, unlock)?,
             path: is_named_file.then(|| path.to_owned()),

@@ -1,41 +1,31 @@
 //! Files and standard input, read whole up to a limit.
 
-use std::fs::{self, File, Metadata};
+use std::fs::File;
 use std::io::{self, Read};
-use std::os::unix::fs::FileTypeExt;
 use std::path::Path;
 
 use zeroize::Zeroizing;
 
 use crate::failure::{Context, Failure, Result};
-use crate::identity::{self, FileId};
 use crate::ledger::{self, Role};
+use crate::system::{self, FileId};
 use crate::text;
 
 pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// By any of its names. A file that standard input was redirected from is still a file under its
-/// own name, since reading it there takes nothing away.
+/// By any of its names.
 pub fn is_stdin(path: &Path) -> bool {
-    is_dash(path)
-        || fs::metadata(path).is_ok_and(|meta| {
-            (is_pipe(&meta) || identity::descriptor_link(path).is_some())
-                && FileId::of(&meta).is_behind(io::stdin())
-        })
-}
-
-fn is_pipe(meta: &Metadata) -> bool {
-    meta.file_type().is_fifo() || meta.file_type().is_socket()
+    is_dash(path) || system::is_stdin(path)
 }
 
 /// The file that `open` would read.
 pub fn file_id(path: &Path) -> Option<FileId> {
     if is_dash(path) {
-        FileId::behind(io::stdin())
+        FileId::of(&system::duplicate(io::stdin()).ok()?).ok()
     } else {
-        FileId::at(path)
+        FileId::at(path).ok()
     }
 }
 
@@ -44,7 +34,7 @@ pub fn file_id(path: &Path) -> Option<FileId> {
 /// Standard input and pipes open only once: what read them second would be given nothing.
 pub fn open(path: &Path) -> Result<File> {
     let from_stdin = is_stdin(path);
-    let from_pipe = fs::metadata(path).is_ok_and(|meta| is_pipe(&meta));
+    let from_pipe = system::is_pipe(path);
     if (from_stdin || from_pipe) && !file_id(path).is_some_and(ledger::drain) {
         return Err(Failure::usage(if from_stdin {
             "only one input can come from standard input; name a file for the other"
@@ -53,9 +43,9 @@ pub fn open(path: &Path) -> Result<File> {
         }));
     }
     if is_dash(path) || (from_stdin && from_pipe) {
-        identity::duplicate(io::stdin()).in_file(path)
+        system::duplicate(io::stdin()).in_file(path)
     } else {
-        File::open(path).in_file(path)
+        system::open_input(path).in_file(path)
     }
 }
 
@@ -63,7 +53,7 @@ pub fn open(path: &Path) -> Result<File> {
 pub fn known_len(file: &File) -> Option<u64> {
     file.metadata()
         .ok()
-        .filter(|meta| meta.is_file())
+        .filter(|_| system::is_regular(file))
         .map(|meta| meta.len())
 }
 
@@ -84,8 +74,7 @@ pub fn fill(mut file: &File, buffer: &mut [u8]) -> io::Result<usize> {
 /// The whole of a file that the command depends on, and that its output may thus never replace.
 pub fn read_needed(path: &Path, limit: usize, role: Role) -> Result<Zeroizing<Vec<u8>>> {
     let file = open(path)?;
-    let meta = file.metadata().in_file(path)?;
-    ledger::need(FileId::of(&meta), role).in_file(path)?;
+    ledger::need(FileId::of(&file).in_file(path)?, role).in_file(path)?;
     read_from(&file, limit, &format!("a {}", role.noun())).in_file(path)
 }
 

@@ -5,7 +5,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::failure::{Failure, Result};
-use crate::identity::FileId;
+use crate::system::FileId;
 
 /// A file that a command works with, as opposed to the data that it works on.
 #[derive(Clone, Copy, PartialEq, Eq)]

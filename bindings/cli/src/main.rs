@@ -1,12 +1,12 @@
 //! The `pqhybrid` command.
 
-#![forbid(unsafe_code)]
+// `system` allows it for Windows and macOS, whose access lists no safe call reaches.
+#![deny(unsafe_code)]
 
 mod abe;
 mod convert;
 mod failure;
 mod followed;
-mod identity;
 mod input;
 mod inspect;
 mod key;
@@ -25,6 +25,7 @@ mod signature_format;
 mod source;
 mod speed;
 mod staged;
+mod system;
 mod text;
 mod tls;
 mod update;

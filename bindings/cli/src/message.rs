@@ -13,13 +13,12 @@ use pqhybrid::Algorithm;
 
 use crate::failure::{Context, Failure, Result};
 use crate::progress::Progress;
-use crate::{input, text};
+use crate::{input, system, text};
 
 /// For algorithms that need the whole message in memory.
 pub const MAX_WHOLE_LEN: usize = 1 << 30;
 const CHUNK_LEN: usize = 256 << 10;
 const CHUNKS_IN_FLIGHT: usize = 16;
-const PIPE_LEN: usize = 1 << 20;
 
 pub struct Message {
     path: PathBuf,
@@ -31,9 +30,7 @@ impl Message {
     /// Progress shows from now until the message is dropped.
     pub fn open(path: &Path, verb: &'static str) -> Result<Self> {
         let file = input::open(path)?;
-        // A longer pipe means fewer wake-ups. Anything that is not a pipe refuses, harmlessly.
-        #[cfg(target_os = "linux")]
-        let _ = rustix::pipe::fcntl_setpipe_size(&file, PIPE_LEN);
+        system::widen_pipe(&file);
         let progress = Progress::start(verb, input::known_len(&file), file.is_terminal());
         Ok(Self {
             path: path.to_owned(),

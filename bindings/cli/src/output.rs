@@ -1,22 +1,14 @@
 //! New files and standard output. A file appears whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, IsTerminal, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use crate::failure::{Context, Failure, Result};
-use crate::identity::{self, FileId};
 use crate::staged::{self, Staged};
+pub use crate::system::Access;
+use crate::system::{self, FileId, Stream};
 use crate::{input, ledger, text};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Access {
-    /// Mode 0600.
-    Secret,
-    /// Whatever the umask allows.
-    Public,
-}
 
 #[derive(clap::Args)]
 pub struct Output {
@@ -36,10 +28,7 @@ pub struct Output {
 
 /// Where an output's name leads.
 enum Destination {
-    Stdout,
-    Stderr,
-    /// A pipe, a device or another open descriptor: written to, never replaced.
-    Stream,
+    Stream(Stream),
     /// An absolute path, with its last link followed.
     File(PathBuf),
 }
@@ -62,7 +51,9 @@ impl Output {
 
     /// As `check`, for output that is never text.
     pub fn check_binary(&self) -> Result {
-        if matches!(self.destination()?, Destination::Stdout) && io::stdout().is_terminal() {
+        if matches!(self.destination()?, Destination::Stream(Stream::Stdout))
+            && io::stdout().is_terminal()
+        {
             return Err(not_text());
         }
         self.check()
@@ -70,9 +61,11 @@ impl Output {
 
     pub fn write(&self, data: &[u8], access: Access) -> Result {
         match self.destination()? {
-            Destination::Stdout => return to_stdout(data),
-            Destination::Stderr => to_stream(identity::duplicate(io::stderr()), data),
-            Destination::Stream => to_stream(File::options().append(true).open(&self.output), data),
+            Destination::Stream(Stream::Stdout) => return to_stdout(data),
+            Destination::Stream(Stream::Stderr) => to_stream(system::duplicate(io::stderr()), data),
+            Destination::Stream(Stream::Other) => {
+                to_stream(system::open_stream(&self.output), data)
+            }
             Destination::File(target) => self
                 .stage(&target, data, access)
                 .and_then(Staged::place)
@@ -82,11 +75,7 @@ impl Output {
     }
 
     fn stage(&self, target: &Path, data: &[u8], access: Access) -> io::Result<Staged> {
-        let mode = match access {
-            Access::Secret => 0o600,
-            Access::Public => 0o666,
-        };
-        Staged::new(target, data, mode, self.force)
+        Staged::new(target, data, access, self.force)
     }
 
     /// The output's path, if writing it would replace `input`.
@@ -99,7 +88,7 @@ impl Output {
     pub fn is_same_file(&self, other: &Self) -> bool {
         let place = |output: &Self| {
             let path = std::path::absolute(&output.output).ok()?;
-            let folder = FileId::at(staged::folder_of(&path))?;
+            let folder = FileId::at(staged::folder_of(&path)).ok()?;
             Some((folder, path.file_name()?.to_owned()))
         };
         match (self.file_id(), other.file_id()) {
@@ -110,17 +99,17 @@ impl Output {
 
     fn file_id(&self) -> Option<FileId> {
         if input::is_dash(&self.output) {
-            FileId::behind(io::stdout())
+            FileId::of(&system::duplicate(io::stdout()).ok()?).ok()
         } else {
-            FileId::at(&self.output)
+            FileId::at(&self.output).ok()
         }
     }
 
     fn destination(&self) -> Result<Destination> {
         if input::is_dash(&self.output) {
-            Ok(Destination::Stdout)
-        } else if let Some(link) = identity::descriptor_link(&self.output) {
-            descriptor(&link).in_file(&self.output)
+            Ok(Destination::Stream(Stream::Stdout))
+        } else if let Some(stream) = system::stream_named(&self.output).in_file(&self.output)? {
+            Ok(Destination::Stream(stream))
         } else {
             self.named_file().in_file(&self.output)
         }
@@ -135,29 +124,14 @@ impl Output {
         };
         match fs::metadata(&self.output) {
             Ok(meta) if meta.is_dir() => Err(Failure::usage("is a folder")),
-            Ok(meta) if !meta.is_file() => Ok(Destination::Stream),
+            Ok(meta) if !meta.is_file() => Ok(Destination::Stream(Stream::Other)),
             _ if !self.force => Err(Failure::usage("already exists; pass --force to replace it")),
-            meta => {
-                ledger::overwrite(FileId::of(&meta?))?;
+            _ => {
+                ledger::overwrite(FileId::at(&self.output)?)?;
                 // Replace what a link points to, and keep the link.
                 Ok(Destination::File(self.output.canonicalize()?))
             }
         }
-    }
-}
-
-/// The file behind a descriptor is the shell's, and may hold earlier output.
-fn descriptor(link: &Path) -> Result<Destination> {
-    let file = FileId::of(&fs::metadata(link)?);
-    // The link's own mode says how the descriptor was opened.
-    if link.symlink_metadata()?.permissions().mode() & 0o200 == 0 {
-        Err(Failure::usage("is open only for reading"))
-    } else if file.is_behind(io::stdout()) {
-        Ok(Destination::Stdout)
-    } else if file.is_behind(io::stderr()) {
-        Ok(Destination::Stderr)
-    } else {
-        Ok(Destination::Stream)
     }
 }
 
@@ -183,15 +157,15 @@ pub fn write_together(outputs: &[(&Output, &[u8], Access)]) -> Result {
 }
 
 pub fn to_stdout(data: &[u8]) -> Result {
-    let mut stdout = identity::duplicate(io::stdout())?;
+    let stdout = system::duplicate(io::stdout())?;
     check_fit(&stdout, data)?;
-    text::written(stdout.write_all(data))
+    text::written(system::write_all(&stdout, data))
 }
 
 fn to_stream(stream: io::Result<File>, data: &[u8]) -> Result {
-    let mut stream = stream?;
+    let stream = stream?;
     check_fit(&stream, data)?;
-    Ok(stream.write_all(data)?)
+    Ok(system::write_all(&stream, data)?)
 }
 
 fn check_fit(stream: &File, data: &[u8]) -> Result {

@@ -7,8 +7,9 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use crate::system::CLEAR_LINE;
+
 const INTERVAL: Duration = Duration::from_millis(500);
-const CLEAR_LINE: &str = "\r\x1b[K";
 
 /// Draws on standard error until dropped. Quick work draws nothing.
 pub struct Progress {

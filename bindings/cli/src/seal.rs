@@ -1,7 +1,6 @@
 //! `seal` and `open`.
 
 use std::ffi::OsString;
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
 use crate::failure::{Context, Result};
@@ -23,7 +22,7 @@ pub struct Aad {
 
 impl Aad {
     pub fn bytes(&self) -> &[u8] {
-        self.aad.as_deref().unwrap_or_default().as_bytes()
+        self.aad.as_deref().unwrap_or_default().as_encoded_bytes()
     }
 }
 

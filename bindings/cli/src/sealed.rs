@@ -1,15 +1,15 @@
 //! Finding sealed files, and the key that each is sealed to.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use pqhybrid::{ErrorKind, Keyring};
 
 use crate::failure::{Context, Failure, Result, Tally};
 use crate::staged::UNFINISHED_SUFFIX;
-use crate::{input, text};
+use crate::{input, system, text};
 
 pub struct SealedFile {
     pub path: PathBuf,
@@ -49,6 +49,13 @@ pub fn warn_of_none() {
     );
 }
 
+/// A file that exists only while another is being changed.
+fn is_our_own(name: &OsStr) -> bool {
+    name.as_encoded_bytes()
+        .ends_with(UNFINISHED_SUFFIX.as_bytes())
+        || system::is_lock_file(name)
+}
+
 fn visit(
     path: &Path,
     seen: &mut HashSet<PathBuf>,
@@ -64,11 +71,7 @@ fn visit(
     if meta.is_dir() {
         for entry in fs::read_dir(path)? {
             let entry = entry?;
-            if !entry
-                .file_name()
-                .as_bytes()
-                .ends_with(UNFINISHED_SUFFIX.as_bytes())
-            {
+            if !is_our_own(&entry.file_name()) {
                 pending.push(entry.path());
             }
         }

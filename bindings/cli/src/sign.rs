@@ -1,7 +1,6 @@
 //! `sign`.
 
 use std::ffi::OsString;
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
 use crate::failure::Result;
@@ -36,7 +35,11 @@ impl Sign {
             self.output.check_binary()?;
         }
         let key = self.keys.load(Job::Sign)?.signing_key()?;
-        let context = self.context.as_deref().unwrap_or_default().as_bytes();
+        let context = self
+            .context
+            .as_deref()
+            .unwrap_or_default()
+            .as_encoded_bytes();
         check_context(&[key.algorithm()], context)?;
         format.check(&[key.algorithm()])?;
         let message = Message::open(&self.file, "signing")?;

@@ -1,13 +1,13 @@
 //! Files that are written beside their place, and then take it in one step.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
 
-use crate::failure::{Context, Result};
+use crate::failure::{Context, Failure, Result};
+use crate::system::{self, Access, FileId};
 use crate::{ledger, text};
 
 /// Ends the name of every file that is still being written.
@@ -16,19 +16,19 @@ const SET_ASIDE_SUFFIX: &str = ".pqhybrid-old";
 
 /// Whole and on the disk, under a hidden name. Dropping it removes it.
 pub struct Staged {
-    file: NamedTempFile,
+    file: TempPath,
     target: PathBuf,
     replace: bool,
 }
 
 impl Staged {
     /// `target` is absolute, and is not a link.
-    pub fn new(target: &Path, data: &[u8], mode: u32, replace: bool) -> io::Result<Self> {
-        let mut file = beside(target, UNFINISHED_SUFFIX, mode)?;
+    pub fn new(target: &Path, data: &[u8], access: Access, replace: bool) -> io::Result<Self> {
+        let mut file = beside(target, UNFINISHED_SUFFIX, access)?;
         file.as_file_mut().write_all(data)?;
-        file.as_file().sync_all()?;
+        system::flush(file.as_file())?;
         Ok(Self {
-            file,
+            file: file.into_temp_path(),
             target: target.to_owned(),
             replace,
         })
@@ -40,11 +40,7 @@ impl Staged {
     }
 
     fn rename(self) -> io::Result<PathBuf> {
-        if self.replace {
-            self.file.persist(&self.target)?;
-        } else {
-            self.file.persist_noclobber(&self.target)?;
-        }
+        system::place(self.file, &self.target, self.replace)?;
         Ok(self.target)
     }
 }
@@ -64,6 +60,7 @@ pub fn place_all(files: Vec<Staged>) -> Result {
         }
         for new in files {
             let target = new.target.clone();
+            check_distinct(&target, &placed).in_file(&target)?;
             placed.push(new.rename().in_file(&target)?);
         }
         Ok(())
@@ -77,9 +74,26 @@ pub fn place_all(files: Vec<Staged>) -> Result {
     result
 }
 
+/// Where case is ignored, two names turn out to be one only when there is a file under it.
+fn check_distinct(target: &Path, placed: &[PathBuf]) -> Result {
+    let Ok(file) = FileId::at(target) else {
+        return Ok(());
+    };
+    match placed
+        .iter()
+        .find(|other| FileId::at(other).ok() == Some(file))
+    {
+        Some(other) => Err(Failure::usage(format!(
+            "is the same file as {}",
+            other.display()
+        ))),
+        None => Ok(()),
+    }
+}
+
 fn set_aside(target: &Path) -> io::Result<TempPath> {
-    let aside = beside(target, SET_ASIDE_SUFFIX, 0o600)?.into_temp_path();
-    fs::rename(target, &aside)?;
+    let aside = beside(target, SET_ASIDE_SUFFIX, Access::Public)?.into_temp_path();
+    system::rename(target, &aside)?;
     Ok(aside)
 }
 
@@ -91,7 +105,7 @@ fn undo(placed: &[PathBuf], old: Vec<(TempPath, PathBuf)>) {
     }
     for (mut aside, target) in old.into_iter().rev() {
         aside.disable_cleanup(true);
-        if let Err(error) = fs::rename(&aside, &target) {
+        if let Err(error) = system::rename(&aside, &target) {
             text::warn(&format!(
                 "cannot put the old {} back ({error}); it is now {}",
                 target.display(),
@@ -103,17 +117,15 @@ fn undo(placed: &[PathBuf], old: Vec<(TempPath, PathBuf)>) {
 
 /// Fails if no file can be made in the folder of `target`.
 pub fn probe(target: &Path) -> io::Result<()> {
-    beside(target, UNFINISHED_SUFFIX, 0o600).map(drop)
+    beside(target, UNFINISHED_SUFFIX, Access::Public).map(drop)
 }
 
-fn beside(target: &Path, suffix: &str, mode: u32) -> io::Result<NamedTempFile> {
+fn beside(target: &Path, suffix: &str, access: Access) -> io::Result<NamedTempFile> {
     // Opened here, because tempfile's own message would name a file that the user never gave.
-    let mut options = File::options();
-    options.write(true).create_new(true).mode(mode);
     tempfile::Builder::new()
         .prefix(".")
         .suffix(suffix)
-        .make_in(folder_of(target), |path| options.open(path))
+        .make_in(folder_of(target), |path| system::create(path, access))
 }
 
 pub fn folder_of(absolute: &Path) -> &Path {
@@ -124,7 +136,7 @@ pub fn folder_of(absolute: &Path) -> &Path {
 /// would invite a script to make it again.
 pub fn settle(absolute: &Path) {
     ledger::note_change();
-    if let Err(error) = File::open(folder_of(absolute)).and_then(|folder| folder.sync_all()) {
+    if let Err(error) = system::flush_folder(folder_of(absolute)) {
         text::warn(&format!(
             "{} is written, but may not survive a power cut: cannot flush its folder: {error}",
             absolute.display()

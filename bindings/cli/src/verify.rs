@@ -1,7 +1,6 @@
 //! `verify`.
 
 use std::ffi::OsString;
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
 use pqhybrid::{
@@ -68,7 +67,11 @@ impl Verify {
         let (format, held) = (self.signature_format, keys.held_algorithms());
         format.check(&held)?;
         let file = input::read(&self.signature, MAX_SIGNATURE_FILE_LEN, "a signature")?;
-        let context = self.context.as_deref().unwrap_or_default().as_bytes();
+        let context = self
+            .context
+            .as_deref()
+            .unwrap_or_default()
+            .as_encoded_bytes();
         let message = Message::open(&self.file, "verifying")?;
         check_context(&keys.accepted_algorithms(), context)?;
         let not_valid = || Failure::check(NOT_VALID).with_hint(format.hint(&file, &held));

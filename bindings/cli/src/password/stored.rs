@@ -1,7 +1,6 @@
 //! A password from a file or a variable, and the unseen bytes that may have come with it.
 
 use std::ffi::OsString;
-use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 
 use super::{Password, not_empty};
@@ -67,7 +66,7 @@ impl Stored {
         let value = std::env::var_os(name).ok_or_else(|| {
             Failure::usage("the environment variable named for the password is not set")
         })?;
-        let password = Password::new(value.into_vec());
+        let password = Password::new(value.into_encoded_bytes());
         let quirk = Quirk::of(&password);
         Ok(Some(Self { password, quirk }))
     }

@@ -12,7 +12,8 @@ mod probe;
 mod server;
 mod version;
 
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
+use crate::system;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -40,6 +41,10 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Result {
         match self {
+            Self::Config(_) | Self::Check(_) if !system::HAS_PROVIDER => Err(Failure::usage(
+                "this command is for the OpenSSL provider, which exists only on Linux; \
+                 `pqhybrid tls probe` tests a server from any system",
+            )),
             Self::Config(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Probe(command) => command.run(),

@@ -62,10 +62,12 @@ impl Doubt {
 
 impl From<io::Error> for Doubt {
     fn from(error: io::Error) -> Self {
-        use io::ErrorKind::{BrokenPipe, ConnectionReset, TimedOut, UnexpectedEof};
+        use io::ErrorKind::{
+            BrokenPipe, ConnectionAborted, ConnectionReset, TimedOut, UnexpectedEof,
+        };
         match error.kind() {
             TimedOut => Self::TimedOut,
-            UnexpectedEof | ConnectionReset | BrokenPipe => Self::HungUp,
+            UnexpectedEof | ConnectionReset | ConnectionAborted | BrokenPipe => Self::HungUp,
             _ => Self::Unreachable(error.to_string()),
         }
     }
