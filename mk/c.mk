@@ -2,6 +2,10 @@
 
 NM ?= nm
 OBJCOPY ?= objcopy
+C_LIBRARIES := -lpthread -ldl -lm
+# `make dist` sets these, and the tools above, to seal and link for another Linux.
+C_UNWINDER :=
+C_RENAMES :=
 
 C_OUT := $(OUT)/c
 C_ARCHIVE := $(OUT)/libpqhybrid_ffi.a
@@ -9,7 +13,8 @@ C_SONAME := libpqhybrid.so.1
 C_EXPORTS = $(shell sed -n 's/^ *\(pqh_[a-z0-9_]*\);$$/\1/p' ffi/pqhybrid.map)
 C_ROOT = $(DESTDIR)$(PREFIX)
 # pkg-config wants an absolute path, with a backslash before each space.
-C_FILL = awk '{ if (sub(/@PREFIX@/, "")) $$0 = $$0 ENVIRON["C_PREFIX"]; sub(/@VERSION@/, "$(VERSION)"); print }'
+C_FILL = awk '{ if (sub(/@PREFIX@/, "")) $$0 = $$0 ENVIRON["C_PREFIX"]; sub(/@VERSION@/, "$(VERSION)"); \
+	sub(/@LIBRARIES@/, "$(C_LIBRARIES)"); print }'
 C_PREFIX = $$(realpath -ms "$(PREFIX)/" | sed 's/[ \#]/\\&/g')
 # A file appears only when it is whole, so that a killed make leaves no unsealed object behind.
 C_DRAFT = $@.$$$$
@@ -38,7 +43,7 @@ $(C_OUT)/pqhybrid.o: $(C_OUT)/archive.sum ffi/pqhybrid.map mk/c.mk
 	@echo "sealing $@"
 	@$(LD) -r -d --force-group-allocation --gc-sections --strip-debug -z noexecstack \
 		$(addprefix -u ,$(C_EXPORTS)) $(C_ARCHIVE) -o $(C_DRAFT) && \
-		$(OBJCOPY) -R .llvmbc -R .llvmcmd $(C_DRAFT) && \
+		$(OBJCOPY) -R .llvmbc -R .llvmcmd $(addprefix --redefine-sym ,$(C_RENAMES)) $(C_DRAFT) && \
 		imports=$$($(NM) -Pu $(C_DRAFT)) && \
 		$(OBJCOPY) -w --keep-global-symbol='pqh_*' \
 			$$(echo "$$imports" | sed 's/ .*//; s/^/--strip-unneeded-symbol=/') $(C_DRAFT) && \
@@ -50,7 +55,7 @@ $(C_OUT)/libpqhybrid.a: $(C_OUT)/pqhybrid.o
 # nodelete: threads keep destructors that point into the library, so dlclose must not unmap it.
 $(C_OUT)/$(C_SONAME): $(C_OUT)/pqhybrid.o
 	$(CC) -shared $(LDFLAGS) -o $(C_DRAFT) $< -Wl,-soname,$(C_SONAME),--version-script,ffi/pqhybrid.map \
-		-Wl,--gc-sections,--as-needed,-z,defs,-z,nodelete,-z,relro,-z,now -lpthread -ldl -lm && \
+		-Wl,--gc-sections,--as-needed,-z,defs,-z,nodelete,-z,relro,-z,now $(C_UNWINDER) $(C_LIBRARIES) && \
 		$(C_PUBLISH)
 
 install-c: build-c
@@ -58,9 +63,9 @@ install-c: build-c
 	install -C -m 644 include/pqhybrid.h "$(C_ROOT)/include"
 	install -C -m 644 $(C_OUT)/libpqhybrid.a $(C_OUT)/$(C_SONAME) "$(C_ROOT)/lib"
 	ln -sf $(C_SONAME) "$(C_ROOT)/lib/libpqhybrid.so"
-	install -m 644 ffi/package/pqhybrid-config.cmake "$(C_ROOT)/lib/cmake/pqhybrid"
 	@set -e; export C_PREFIX="$(C_PREFIX)"; \
-	for file in pkgconfig/pqhybrid.pc pkgconfig/pqhybrid-static.pc cmake/pqhybrid/pqhybrid-config-version.cmake; do \
+	for file in pkgconfig/pqhybrid.pc pkgconfig/pqhybrid-static.pc \
+		cmake/pqhybrid/pqhybrid-config.cmake cmake/pqhybrid/pqhybrid-config-version.cmake; do \
 		$(C_FILL) "ffi/package/$${file##*/}.in" > "$(C_ROOT)/lib/$$file"; \
 		chmod 644 "$(C_ROOT)/lib/$$file"; \
 	done

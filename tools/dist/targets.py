@@ -30,7 +30,8 @@ class Target:
         """What a program that links the static archive must link too."""
         return {
             "linux": ["pthread", "dl", "m"],
-            "windows": ["ws2_32", "ntdll", "userenv", "bcrypt", "advapi32"],
+            # The archive, by its name, so that no program needs MinGW's DLL of it.
+            "windows": [":libwinpthread.a", "ws2_32", "ntdll", "userenv", "bcrypt", "advapi32"],
             "macos": [],
         }[self.system]
 
