@@ -2,8 +2,9 @@
 // algorithm chosen by name at run time. "X-Wing" and "MLDSA65-Ed25519-SHA512" are the recommended
 // names, and [Algorithms] lists them all.
 //
-// The package wraps libpqhybrid through cgo. Install that library first, with make install, where
-// pkg-config finds it. It is linked statically unless the build tag pqhybrid_dynamic is set.
+// The package wraps libpqhybrid through cgo, and links it statically. A released module brings the
+// library for Linux, Windows and Apple silicon. On other platforms and in a checkout, pkg-config
+// must find an installed one. The build tag pqhybrid_dynamic links an installed shared library.
 //
 // Keys, policies and keyrings are immutable and safe for concurrent use. Their memory is outside
 // the Go heap. It is wiped and freed some time after a value becomes unreachable, or at once by its

@@ -10,7 +10,7 @@ RUST_TESTS := $(if $(or $(CI),$(wildcard $(PQHYBRID_VECTORS))),-- --include-igno
 
 # A workspace build unifies features, so the portable engine needs a run of its own.
 test-rust:
-	PQHYBRID_EXPECT_ENGINE=aws-lc $(CARGO) test --locked --workspace $(addprefix --exclude pqhybrid-,python kotlin bench fuzz) $(RUST_TESTS)
+	PQHYBRID_EXPECT_ENGINE=aws-lc $(CARGO) test --locked --workspace $(addprefix --exclude pqhybrid-,python bench fuzz) $(RUST_TESTS)
 	PQHYBRID_EXPECT_ENGINE=portable $(CARGO) test --locked -p pqhybrid --no-default-features $(RUST_TESTS)
 
 lint-rust:

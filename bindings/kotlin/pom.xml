@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Run through `make jar`, which first puts the generated Kotlin and the native library in ${work}. -->
+<!-- Run by tools/dist/jar.py, which first puts the generated Kotlin and the native libraries in ${work}. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
 
@@ -12,7 +12,7 @@
   </licenses>
 
   <properties>
-    <work>${project.basedir}/../../target/jvm</work>
+    <work>${project.basedir}/../../target/dist/jar</work>
     <kotlin.version>2.2.21</kotlin.version>
     <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
     <kotlin.compiler.jvmTarget>17</kotlin.compiler.jvmTarget>

@@ -45,7 +45,7 @@ def java(tmp_path_factory):
     profile = support.STAGE.name.removeprefix("stage-")
     make = ["make", "jar", f"PROFILE={profile}", f"DIST={work}/dist"]
     support.run(*make, cwd=support.ROOT, timeout=3600)
-    install = block("sh").splitlines()[1].split()[1:]
+    install = block("sh").split()[1:]
     support.run(*maven, *install, f"-Dversion={TEST_VERSION}", cwd=work)
 
     project = shutil.copytree(HERE / "consumer", work / "project")
