@@ -1,9 +1,10 @@
 #!/bin/sh
-# Installs under $1 what the tests meet and Debian lacks: newer OpenSSLs and OpenSSH, cargo-deny and BoringSSL.
+# Installs under $1 what the tests meet and Debian lacks: newer OpenSSLs and OpenSSH, cargo-deny,
+# actionlint and BoringSSL.
 set -eu
 
 from_conda_forge() {
-    [ -d "$1/bin" ] || micromamba create --quiet --yes --prefix "$1" --channel conda-forge "$2"
+    [ -d "$1/bin" ] || micromamba create --quiet --yes --channel conda-forge --prefix "$@"
 }
 
 for version in 3.3 3.5 4.0; do
@@ -11,4 +12,5 @@ for version in 3.3 3.5 4.0; do
 done
 from_conda_forge "$1/openssh" openssh=10.5
 from_conda_forge "$1/cargo-deny" cargo-deny
+from_conda_forge "$1/actionlint" actionlint=1.7 shellcheck
 "$(dirname "$0")/build-from-crate.sh" "$1" boringssl
