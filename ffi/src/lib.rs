@@ -5,6 +5,9 @@
 
 #![deny(unsafe_code)]
 
+#[cfg(not(feature = "default"))]
+use pqhybrid_allocator as _;
+
 #[allow(unsafe_code)]
 mod boundary;
 

@@ -16,6 +16,9 @@ mod shared;
 mod signature;
 mod stream;
 
+#[cfg(not(feature = "default"))]
+use pqhybrid_allocator as _;
+
 #[pyo3::pymodule]
 mod _native {
     use pyo3::prelude::*;

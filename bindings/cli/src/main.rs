@@ -36,6 +36,8 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{CommandFactory, Parser};
+#[cfg(not(feature = "default"))]
+use pqhybrid_allocator as _;
 
 use failure::{Context, Failure, Result, Status};
 

@@ -5,7 +5,6 @@
 mod abe;
 mod agreement;
 mod algorithm;
-mod allocator;
 mod entry;
 mod error;
 mod hpke;
@@ -15,5 +14,7 @@ mod keyring;
 mod policy;
 mod signature;
 mod stream;
+
+use pqhybrid_allocator as _;
 
 uniffi::setup_scaffolding!("pqhybrid");

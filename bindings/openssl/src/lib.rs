@@ -27,6 +27,9 @@ mod strength;
 
 use std::ffi::{c_int, c_void};
 
+#[cfg(not(feature = "default"))]
+use pqhybrid_allocator as _;
+
 use abi::types::{Dispatch, Opaque};
 use host::upcalls::Host;
 

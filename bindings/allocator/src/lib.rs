@@ -1,7 +1,8 @@
-//! Wipes every block that this library frees.
+//! Wipes every block that a package frees, once the package names this crate. The host program's
+//! own allocator is not affected.
 //!
-//! uniffi copies arguments and results through buffers of its own, private keys and passwords
-//! included, and only the allocator sees them all. The JVM's own allocator is not affected.
+//! It is for secrets that only the allocator sees: the buffers through which uniffi copies keys and
+//! passwords, and the temporary numbers of the portable engine's RSA.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 
