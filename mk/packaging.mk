@@ -4,7 +4,7 @@
 lint: lint-tools
 
 notices:
-	$(PYTHON) tools/notices.py > THIRD-PARTY-NOTICES.md
+	$(PYTHON) -B -m tools.notices > THIRD-PARTY-NOTICES.md
 
 lint-tools: venv
 	MYPYPATH=python $(VENV)/bin/mypy --strict tools

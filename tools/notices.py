@@ -7,8 +7,9 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
+from .dist.targets import TARGETS
+
 SHIPPED = ["ffi", "python", "openssl", "cli", "kotlin"]
-TARGET = "x86_64-unknown-linux-gnu"
 INTRODUCTION = """\
 # Third-party notices
 
@@ -16,7 +17,9 @@ pqhybrid's packages contain the Rust standard library (MIT or Apache-2.0) and so
 below, unmodified. Each crate's source is published on crates.io under its name and version.
 Where a crate offers Apache-2.0 as a choice, we take it; that text is in LICENSE-APACHE. Other
 licences and all NOTICE files follow the table. The uniffi crates, which only the jar contains,
-are under the MPL 2.0 (https://mozilla.org/MPL/2.0/). `make notices` writes this file.
+are under the MPL 2.0 (https://mozilla.org/MPL/2.0/). The prebuilt packages also contain parts
+of their compiler's runtime: LLVM's libunwind (Apache-2.0 with the LLVM exception) and Zig's, or on
+Windows GCC's (under its runtime exception) and MinGW-w64's. `make notices` writes this file.
 
 | Crate | Version | Licence |
 |---|---|---|"""
@@ -29,11 +32,10 @@ def cargo(*arguments: str) -> str:
 
 def linked_crates() -> list[dict[str, Any]]:
     packages = [f"--package=pqhybrid-{name}" for name in SHIPPED]
-    tree = cargo(
-        "tree", *packages, "--edges=normal,no-proc-macro", "--prefix=none", "--target", TARGET
-    )
+    targets = [f"--target={target.triple}" for target in TARGETS]
+    tree = cargo("tree", *packages, *targets, "--edges=normal,no-proc-macro", "--prefix=none")
     linked = set(re.findall(r"^(\S+) v(\S+)", tree, re.MULTILINE))
-    metadata = json.loads(cargo("metadata", "--format-version=1", "--filter-platform", TARGET))
+    metadata = json.loads(cargo("metadata", "--format-version=1"))
     return [
         crate
         for crate in sorted(
@@ -58,6 +60,8 @@ def main() -> None:
         print(f"| {crate['name']} | {crate['version']} | {crate['license']} |")
         for text in notices(crate):
             users[text].append(crate["name"])
+    for path in sorted(Path(__file__).with_name("runtime-notices").iterdir()):
+        users[path.read_text().strip()].append(path.stem)
     for text, names in users.items():
         print(f"\n## {', '.join(names)}\n\n````text\n{text}\n````")
 

@@ -15,7 +15,7 @@ def test_every_dependency_has_an_allowed_licence():
 
 
 def test_the_notices_are_current():
-    generated = support.run(sys.executable, "tools/notices.py", cwd=ROOT).stdout
+    generated = support.run(sys.executable, "-m", "tools.notices", cwd=ROOT).stdout
     assert generated == (ROOT / "THIRD-PARTY-NOTICES.md").read_text(), "run `make notices`"
 
 
