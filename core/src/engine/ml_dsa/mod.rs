@@ -25,6 +25,7 @@ pub(crate) type Private = engine::Private;
 /// Nothing is hashed or expanded until the key is used.
 pub(crate) struct Public {
     checker: Checker,
+    /// For a caller that makes mu itself.
     tr: Kept<Tr, 1>,
 }
 
@@ -82,7 +83,7 @@ impl Public {
         match &self.checker {
             #[cfg(target_arch = "x86_64")]
             Checker::Ours(verifier) => {
-                verifier.verifies(&mu::of(&self.tr(), context, message), signature)
+                verifier.verifies(&|tr| mu::of(tr, context, message), signature)
             }
             Checker::Engine(engine) => engine.verifies(message, signature, context),
         }
@@ -91,7 +92,7 @@ impl Public {
     pub(crate) fn verifies_mu(&self, mu: &Mu, signature: &[u8]) -> bool {
         match &self.checker {
             #[cfg(target_arch = "x86_64")]
-            Checker::Ours(verifier) => verifier.verifies(mu, signature),
+            Checker::Ours(verifier) => verifier.verifies(&|_| *mu, signature),
             Checker::Engine(engine) => engine.verifies_mu(mu, signature),
         }
     }

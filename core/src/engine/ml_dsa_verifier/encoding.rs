@@ -3,18 +3,16 @@
 use super::lanes::{LANES, Lanes, N, Polynomials, extremes, transpose_squares, within};
 use super::set::{D, Q, Set, bit_length};
 
-const RHO_LEN: usize = 32;
+pub(super) const RHO_LEN: usize = 32;
 const T1_BITS: usize = bit_length(Q - 1) - D;
 
 /// For each row, the positions of its hints, in ascending order.
 pub(super) type Hints<'a> = [&'a [u8]; LANES];
 
-/// Algorithm 23, pkDecode. Gives rho, and fills `t1` with values in [0, 1024).
+/// Algorithm 23, pkDecode, for what follows rho. Gives values in [0, 1024).
 #[target_feature(enable = "avx2")]
-pub(super) fn decode_key<'a>(key: &'a [u8], t1: &mut Polynomials) -> &'a [u8] {
-    let (rho, packed) = key.split_at(RHO_LEN);
-    unpack(packed, T1_BITS, t1);
-    rho
+pub(super) fn decode_t1(key: &[u8], t1: &mut Polynomials) {
+    unpack(&key[RHO_LEN..], T1_BITS, t1);
 }
 
 pub(super) struct Signature<'a> {

@@ -1,4 +1,4 @@
-//! Eight 32-bit integers side by side. All of the verifier's intrinsics are here.
+//! Eight 32-bit integers side by side. All of the arithmetic's intrinsics are here.
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
@@ -10,6 +10,11 @@ pub(super) const N: usize = 256;
 
 /// Eight polynomials: `polynomials[i].0[j]` is coefficient i of polynomial j.
 pub(super) type Polynomials = [Lanes; N];
+
+/// One polynomial, with its coefficients side by side.
+#[derive(Clone)]
+#[repr(align(32))]
+pub(super) struct Polynomial(pub(super) [i32; N]);
 
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
@@ -113,8 +118,23 @@ impl Lanes {
     #[inline]
     #[target_feature(enable = "avx2")]
     pub(super) fn mul_wide(self, factor: i32) -> Wide {
+        self.widen().low_halves_times(factor)
+    }
+
+    /// The exact products, lane by lane.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub(super) fn mul_wide_each(self, other: Self) -> Wide {
+        let ([a, b], [c, d]) = (self.widen().0, other.widen().0);
+        Wide([_mm256_mul_epi32(a, c), _mm256_mul_epi32(b, d)])
+    }
+
+    /// Puts each lane in the low half of a value whose high half means nothing.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn widen(self) -> Wide {
         let odd = _mm256_shuffle_epi32::<ODD_LANES>(self.vector());
-        Wide([self.vector(), odd]).low_halves_times(factor)
+        Wide([self.vector(), odd])
     }
 
     /// Takes [0, 2 modulus) to [0, modulus).

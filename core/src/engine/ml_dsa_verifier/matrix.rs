@@ -1,9 +1,9 @@
-//! The expanded public key: the transforms of A and, as one more column, of -t1 2^d.
+//! The expanded public key: the transforms of A and, as one more column, of -t1 2^d; and tr.
 
-use super::lanes::{Lanes, N, Polynomials, Wide, within};
+use super::lanes::{LANES, Lanes, N, Polynomial, Polynomials, Wide, transpose_squares, within};
 use super::ntt::{self, FORWARD_BOUND};
-use super::set::{D, Q, Set};
-use super::{encoding, sampling};
+use super::set::{D, Q, Set, Tr};
+use super::{encoding, expansion};
 
 /// A sum has at most seven terms from A, whose entries are below q, and one from t1. About 198 q^2.
 const SUM_BOUND: i64 = (7 * Q as i64 + FORWARD_BOUND as i64) * FORWARD_BOUND as i64;
@@ -13,42 +13,70 @@ const MINUS_Q_INVERSE: i32 = -58_728_449;
 const _: () = assert!(Q.wrapping_mul(MINUS_Q_INVERSE) == -1);
 const _: () = assert!((SUM_BOUND >> 32) + 1 + Q as i64 / 2 < Q as i64);
 
-/// The l + 1 columns, one after another, each with its rows in the lanes.
-pub(super) struct Matrix(Vec<Lanes>);
+pub(super) struct Matrix {
+    /// The l + 1 columns, one after another.
+    entries: Vec<Polynomial>,
+    rows: usize,
+    pub(super) tr: Tr,
+}
 
 impl Matrix {
     /// `key` has the length of the set's public keys.
     #[target_feature(enable = "avx2")]
     pub(super) fn expand(set: &Set, key: &[u8]) -> Self {
-        let mut columns = vec![Lanes::ZERO; (set.l + 1) * N];
-        let (a, t1) = columns.as_chunks_mut().0.split_at_mut(set.l);
-        let t1 = &mut t1[0];
+        let rows = set.k;
+        let mut entries = vec![Polynomial([0; N]); rows * (set.l + 1)];
+        let (a, last_column) = entries.split_at_mut(rows * set.l);
+        let tr = expansion::expand_a_and_hash(key, rows, a);
+        debug_assert!(
+            a.iter()
+                .flat_map(|entry| &entry.0)
+                .all(|value| (0..Q).contains(value))
+        );
 
-        let rho = encoding::decode_key(key, t1);
-        sampling::expand_a(rho, set.k, a);
-        debug_assert!(within(a.as_flattened(), 0..Q));
-
+        let mut t1 = [Lanes::ZERO; N];
+        encoding::decode_t1(key, &mut t1);
         // t1 is at most 1023, and 1023 2^d is q - 1.
-        for value in t1.iter_mut() {
+        for value in &mut t1 {
             *value = Lanes::ZERO.sub(value.shift_left(D));
         }
-        ntt::forward(t1);
-        Self(columns)
+        ntt::forward(&mut t1);
+        transpose_squares(&mut t1);
+        for (row, entry) in last_column.iter_mut().enumerate() {
+            let eights = entry.0.as_chunks_mut().0.iter_mut();
+            for (eight, square) in eights.zip(t1.as_chunks::<LANES>().0) {
+                *eight = square[row].0;
+            }
+        }
+        Self { entries, rows, tr }
     }
 
-    /// Replaces `vector`, as [`ntt::forward`] gave it, by this matrix times it, divided by 2^32
-    /// modulo q. The results are below q in magnitude.
+    /// Fills the first k lanes of a zeroed `product` with this matrix times `vector`, divided by
+    /// 2^32 modulo q. They are below q in magnitude. Takes `vector` as [`ntt::forward`] gave it,
+    /// and spoils it.
     #[target_feature(enable = "avx2")]
-    pub(super) fn multiply(&self, vector: &mut Polynomials) {
+    pub(super) fn multiply(&self, vector: &mut Polynomials, product: &mut Polynomials) {
+        /// As many sums as the registers hold.
+        const AT_ONCE: usize = 4;
+
         debug_assert!(within(vector, 1 - FORWARD_BOUND..FORWARD_BOUND));
-        let columns: &[Polynomials] = self.0.as_chunks().0;
-        for (i, entries) in vector.iter_mut().enumerate() {
-            let mut sum = Wide::zero();
-            for (column, &entry) in columns.iter().zip(&entries.0) {
-                sum = sum.add(column[i].mul_wide(entry));
+        // Vector j of square s is now coefficients 8s to 8s + 7 of polynomial j.
+        transpose_squares(vector);
+        for row in 0..self.rows {
+            for first in (0..N / LANES).step_by(AT_ONCE) {
+                let mut sums = [Wide::zero(); AT_ONCE];
+                for (column, entries) in self.entries.chunks_exact(self.rows).enumerate() {
+                    for (square, sum) in (first..).zip(&mut sums) {
+                        let eight = Lanes(entries[row].0.as_chunks().0[square]);
+                        *sum = sum.add(eight.mul_wide_each(vector[LANES * square + column]));
+                    }
+                }
+                for (square, sum) in (first..).zip(sums) {
+                    product[LANES * square + row] = montgomery_reduce(sum);
+                }
             }
-            *entries = montgomery_reduce(sum);
         }
+        transpose_squares(product);
     }
 }
 

@@ -6,20 +6,24 @@
 //! polynomials and the NTT needs no shuffles. With -t1 2^d as one more column of the matrix, and c
 //! as one more entry of z, all of A z - c t1 2^d is one product. No set has more than eight rows
 //! or columns. Lanes beyond those hold values within the same bounds, and are never read out.
+//! The matrix alone keeps each polynomial in one piece, as it is drawn.
 //!
 //! "Algorithm" numbers are those of FIPS 204. Debug builds assert each bound that a comment states.
 
 #![allow(unsafe_code)]
 
 mod encoding;
+mod expansion;
 mod lanes;
 mod matrix;
 mod ntt;
+mod permutation;
 mod rounding;
 mod sampling;
 mod set;
 #[cfg(all(test, feature = "aws-lc"))]
 mod tests;
+mod words;
 
 use shake::Shake256;
 use shake::digest::{ExtendableOutput, Update};
@@ -29,12 +33,12 @@ use crate::parameters::MlDsa;
 use encoding::Signature;
 use lanes::{Lanes, N, Polynomials};
 use matrix::Matrix;
-use set::Set;
+use set::{Mu, Set, Tr};
 
 pub(super) struct Verifier {
     set: &'static Set,
     key: Vec<u8>,
-    /// 40, 48 or 64 KiB, which a key that is used once does not hold on to.
+    /// 20, 36 or 64 KiB, which a key that is used once does not hold on to.
     matrix: Kept<Matrix, 2>,
 }
 
@@ -52,8 +56,8 @@ impl Verifier {
         &self.key
     }
 
-    /// Algorithm 8, ML-DSA.Verify_internal, given mu.
-    pub(super) fn verifies(&self, mu: &[u8; MlDsa::MU_LEN], signature: &[u8]) -> bool {
+    /// Algorithm 8, ML-DSA.Verify_internal, where `mu` hashes the message under tr.
+    pub(super) fn verifies(&self, mu: &dyn Fn(&Tr) -> Mu, signature: &[u8]) -> bool {
         let Some(signature) = Signature::split(self.set, signature) else {
             return false;
         };
@@ -64,29 +68,34 @@ impl Verifier {
 
     /// The hash of mu and w1, as long as the longest c tilde. `None` if z is too large.
     #[target_feature(enable = "avx2")]
-    fn expected_c_tilde(&self, mu: &[u8], signature: &Signature) -> Option<[u8; 64]> {
+    fn expected_c_tilde(&self, mu: &dyn Fn(&Tr) -> Mu, signature: &Signature) -> Option<[u8; 64]> {
         let set = self.set;
-        // First z and c, then their transforms, then the transform of w, then w.
-        let mut work: Polynomials = [Lanes::ZERO; N];
-        if !encoding::decode_short_z(set, signature.z, &mut work) {
+        // c joins z, in the lane after its last polynomial.
+        let mut z: Polynomials = [Lanes::ZERO; N];
+        if !encoding::decode_short_z(set, signature.z, &mut z) {
             return None;
         }
         let c = sampling::sample_in_ball(set.tau, signature.c_tilde);
-        for (lanes, c) in work.iter_mut().zip(c) {
+        for (lanes, c) in z.iter_mut().zip(c) {
             lanes.0[set.l] = c.into();
         }
 
-        ntt::forward(&mut work);
-        self.matrix.with(
+        ntt::forward(&mut z);
+        let mut w: Polynomials = [Lanes::ZERO; N];
+        let tr = self.matrix.with(
             || Matrix::expand(set, &self.key),
-            |matrix| matrix.multiply(&mut work),
+            |matrix| {
+                matrix.multiply(&mut z, &mut w);
+                matrix.tr
+            },
         );
-        ntt::inverse(&mut work);
+        ntt::inverse(&mut w);
 
-        let mut w1: Polynomials = [Lanes::ZERO; N];
-        rounding::use_hints(set, &signature.hints, &work, &mut w1);
-        let mut hash = Shake256::default().chain(mu);
-        encoding::encode_w1(set, &w1, |bytes| hash.update(bytes));
+        // z is spent, and its room is used again.
+        let w1 = &mut z;
+        rounding::use_hints(set, &signature.hints, &w, w1);
+        let mut hash = Shake256::default().chain(mu(&tr));
+        encoding::encode_w1(set, w1, |bytes| hash.update(bytes));
         let mut expected = [0; 64];
         hash.finalize_xof_into(&mut expected);
         Some(expected)

@@ -6,6 +6,11 @@ pub(super) const Q: i32 = 8_380_417;
 /// The bits dropped from t.
 pub(super) const D: usize = 13;
 
+/// The hash of the public key.
+pub(super) type Tr = [u8; MlDsa::TR_LEN];
+/// The hash of tr and the message.
+pub(super) type Mu = [u8; MlDsa::MU_LEN];
+
 pub(super) struct Set {
     /// The rows of A.
     pub(super) k: usize,

@@ -1,6 +1,7 @@
 //! A verifier is wrong in silence, so every verdict here is compared with those of the engines.
 
 mod edges;
+mod hashing;
 mod model;
 mod seeded;
 
@@ -50,7 +51,11 @@ impl Judges {
     fn agreed(&self, mu: &mu::Mu, signature: &[u8], portable: bool) -> bool {
         assert_eq!(self.aws_lc.verifies_mu(mu, signature), portable, "AWS-LC");
         if let Some(ours) = &self.ours {
-            assert_eq!(ours.verifies(mu, signature), portable, "our verifier");
+            let mu = |tr: &mu::Tr| {
+                assert_eq!(*tr, self.tr);
+                *mu
+            };
+            assert_eq!(ours.verifies(&mu, signature), portable, "our verifier");
         }
         portable
     }

@@ -96,7 +96,7 @@ fn complete(ours: &Verifier, mu: &mu::Mu, random: &mut Seeded) -> Vec<u8> {
 fn expected_c_tilde(ours: &Verifier, mu: &mu::Mu, signature: &[u8]) -> Option<[u8; 64]> {
     let signature = encoding::Signature::split(ours.set, signature)?;
     // SAFETY: a verifier exists only on a processor that has AVX2.
-    unsafe { ours.expected_c_tilde(mu, &signature) }
+    unsafe { ours.expected_c_tilde(&|_| *mu, &signature) }
 }
 
 fn round(set: MlDsa, random: &mut Seeded, counts: &mut Counts) {
