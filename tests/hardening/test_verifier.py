@@ -1,6 +1,6 @@
 """Our ML-DSA verifier against both engines, on seeded signatures in bulk.
 
-PQHYBRID_SIGNATURES says how many. A million take under two minutes.
+PQHYBRID_SIGNATURES says how many. A million take about 80 seconds of one core.
 """
 
 import os

@@ -4,7 +4,7 @@
 //! arithmetic. Signing is slow. Under a key whose t1 is zero, though, any z and hints can be
 //! completed with the hash that our verifier computes, and then the engines must accept them.
 
-use super::super::lanes::N;
+use super::super::lanes::{Lanes, N};
 use super::super::set::Set;
 use super::super::{Verifier, encoding};
 use super::{Judges, SETS, model};
@@ -19,6 +19,8 @@ const COMPLETED: usize = 5;
 /// Of each of those.
 const ALTERED: usize = 9;
 const ROUND: usize = (SIGNED + COMPLETED) * (1 + ALTERED);
+/// The sets in turn: half the rounds for each gamma2, and fewest for the set that costs most.
+const TURNS: [usize; 6] = [0, 1, 0, 2, 0, 1];
 
 #[derive(Debug, Default)]
 struct Counts {
@@ -39,8 +41,8 @@ fn alter(set: &Set, signature: &[u8], random: &mut Seeded) -> Vec<u8> {
     let change = 1 + random.below(255) as u8;
     match random.below(10) {
         0 => altered[random.below(set.c_tilde_len)] ^= 1 << random.below(8),
-        1 | 2 => altered[random.below(signature.len())] ^= 1 << random.below(8),
-        3 => altered[positions + random.below(set.omega)] ^= change,
+        1 => altered[random.below(signature.len())] ^= 1 << random.below(8),
+        2 | 3 => altered[positions + random.below(set.omega)] ^= change,
         4 => altered[ends + random.below(set.k)] ^= 1 << random.below(8),
         5 => altered.swap(hint, hint + 1),
         kind @ (6 | 7) => {
@@ -88,15 +90,18 @@ fn complete(ours: &Verifier, mu: &mu::Mu, random: &mut Seeded) -> Vec<u8> {
         row.dedup();
     }
     let mut signature = model::encode(set, &vec![0; set.c_tilde_len], &z, &hints);
-    let c_tilde = expected_c_tilde(ours, mu, &signature).unwrap();
+    let parts = encoding::Signature::split(set, &signature).unwrap();
+    // SAFETY: a verifier exists only on a processor that has AVX2.
+    let c_tilde = unsafe { ours.expected_c_tilde(&|_| *mu, &parts) }.unwrap();
     signature[..set.c_tilde_len].copy_from_slice(&c_tilde[..set.c_tilde_len]);
     signature
 }
 
-fn expected_c_tilde(ours: &Verifier, mu: &mu::Mu, signature: &[u8]) -> Option<[u8; 64]> {
-    let signature = encoding::Signature::split(ours.set, signature)?;
-    // SAFETY: a verifier exists only on a processor that has AVX2.
-    unsafe { ours.expected_c_tilde(&|_| *mu, &signature) }
+fn is_well_formed(ours: &Verifier, signature: &[u8]) -> bool {
+    encoding::Signature::split(ours.set, signature).is_some_and(|parts| {
+        // SAFETY: a verifier exists only on a processor that has AVX2.
+        unsafe { encoding::decode_short_z(ours.set, parts.z, &mut [Lanes::ZERO; N]) }
+    })
 }
 
 fn round(set: MlDsa, random: &mut Seeded, counts: &mut Counts) {
@@ -124,9 +129,10 @@ fn round(set: MlDsa, random: &mut Seeded, counts: &mut Counts) {
         for _ in 0..ALTERED {
             let altered = alter(ours.set, &signature, random);
             assert!(!judges.verdict(&message, &altered));
-            match expected_c_tilde(ours, &mu, &altered) {
-                None => counts.malformed += 1,
-                Some(_) => counts.mismatched += 1,
+            if is_well_formed(ours, &altered) {
+                counts.mismatched += 1;
+            } else {
+                counts.malformed += 1;
             }
         }
     }
@@ -137,7 +143,7 @@ fn run(rounds: std::ops::Range<usize>) -> Counts {
     let mut counts = Counts::default();
     for number in rounds {
         let mut random = Seeded::new(format!("verifier {number}").as_bytes());
-        let attempt = || round(SETS[number % 3], &mut random, &mut counts);
+        let attempt = || round(SETS[TURNS[number % TURNS.len()]], &mut random, &mut counts);
         let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(attempt));
         assert!(outcome.is_ok(), "round {number} failed");
     }
