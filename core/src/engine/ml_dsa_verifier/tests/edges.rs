@@ -272,6 +272,28 @@ fn the_inverse_transform_of_its_largest_inputs() {
     assert!(w[1..].iter().all(|lanes| lanes.0 == [0; 8]));
 }
 
+/// Halves of opposite sign make the last difference as large as it can be, and equal ones the sum.
+#[test]
+fn large_inputs_come_back_from_the_inverse_transform() {
+    if !is_x86_feature_detected!("avx2") {
+        return;
+    }
+    for size in Q - 500..Q {
+        let value = |i: usize, lane: usize| [size, -size][lane >> (i / 128) & 1];
+        let mut w = std::array::from_fn(|i| Lanes(std::array::from_fn(|j| value(i, j) as i32)));
+        // SAFETY: the processor has AVX2.
+        unsafe {
+            ntt::inverse(&mut w);
+            ntt::forward(&mut w);
+        }
+        for (i, lanes) in w.iter().enumerate() {
+            for (lane, &back) in lanes.0.iter().enumerate() {
+                assert_eq!((i64::from(back) - (value(i, lane) << 32)) % Q, 0);
+            }
+        }
+    }
+}
+
 /// All of t1 2^d is then q - 1. So c moves w by at most tau, and seldom changes its high bits.
 #[test]
 fn t1_all_ones() {
