@@ -3,6 +3,7 @@
 import argparse
 import hashlib
 import os
+import shutil
 
 from . import compile, debs, goproxy, jar, sbom, toolchain, tree, wheels
 from .layout import DIST, run
@@ -10,6 +11,10 @@ from .targets import Target, chosen
 
 
 def everything(targets: list[Target]) -> None:
+    # Now, and not after the long builds.
+    for program in ("java", "mvn", "dpkg-deb", "readelf"):
+        if not shutil.which(program):
+            raise SystemExit(f"`make dist` needs {program}: see docs/install.md")
     for target in targets:
         print(f"building for {target.triple}", flush=True)
         tree.add_library(target)

@@ -56,12 +56,13 @@ class Member:
     wanted: set[str] = field(default_factory=set)
 
 
-def members_of(archive: Path) -> dict[str, Member]:
-    members: dict[str, Member] = {}
-    listing = run(llvm("llvm-nm"), "--extern-only", "--portability", "--print-file-name", archive)
-    for name, symbol, kind in re.findall(r"^.*\[(.*)\]: (\S+) (\S)", listing, re.MULTILINE):
-        member = members.setdefault(name, Member())
-        (member.wanted if kind == "U" else member.defined).add(symbol)
+def members_in(folder: Path) -> dict[str, Member]:
+    names = sorted(path.name for path in folder.iterdir() if path.suffix in (".o", ".obj"))
+    members = {name: Member() for name in names}
+    options = ["--extern-only", "--portability", "--print-file-name", "--quiet"]
+    listing = run(llvm("llvm-nm"), *options, *names, cwd=folder)
+    for name, symbol, kind in re.findall(r"^(.*): (\S+) (\S)", listing, re.MULTILINE):
+        (members[name].wanted if kind == "U" else members[name].defined).add(symbol)
     return members
 
 
@@ -81,10 +82,9 @@ def rename_private_symbols(target: Target, folder: Path) -> None:
     """No linker here can join COFF or Mach-O objects into one, so names cannot be made local."""
     underscore = "_" if target.system == "macos" else ""
     public = [underscore + name for name in EXPORTS]
-    archive = output(target) / "libpqhybrid_ffi.a"
-    members = members_of(archive)
     objects = emptied(folder / "objects")
-    run(llvm("llvm-ar"), "x", archive, cwd=objects)
+    run(llvm("llvm-ar"), "x", output(target) / "libpqhybrid_ffi.a", cwd=objects)
+    members = members_in(objects)
     kept = reachable(members, public)
     private = set().union(*(members[name].defined for name in kept)).difference(public)
     renames = "".join(f"{name} {underscore}{PRIVATE}{name}\n" for name in sorted(private))
