@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use pqhybrid::{Algorithm, Kind, MAX_KEY_FILE_LEN, PrivateKey, PublicKey, SecretBytes};
+use subtle::ConstantTimeEq;
 
 use crate::failure::{Context, Failure, Result};
 use crate::input;
@@ -168,9 +169,14 @@ impl Convert {
         }
         let (bytes, access) = encode(&key, self.format, &password)?;
         match in_place {
-            Some(path) => {
-                replace(path, &bytes, access, was_encrypted && password.is_none()).in_file(path)
-            }
+            Some(path) => replace(
+                path,
+                &data,
+                &bytes,
+                access,
+                was_encrypted && password.is_none(),
+            )
+            .in_file(path),
             None => self.output.write(&bytes, access),
         }
     }
@@ -186,8 +192,12 @@ fn bare(data: &[u8], form: BareFormat, algorithm: &'static Algorithm) -> pqhybri
 
 /// The service that read the key before must still be able to, so its owner stays. So do its other
 /// readers, unless they are everyone or were given only an encrypted key.
-fn replace(path: &Path, bytes: &[u8], access: Access, lost_password: bool) -> Result {
+fn replace(path: &Path, old: &[u8], bytes: &[u8], access: Access, lost_password: bool) -> Result {
     let file = Locked::open(path)?;
+    // It was read before the lock, and a password may have taken any time to type.
+    if !bool::from(file.read(MAX_KEY_FILE_LEN, "a key file")?.ct_eq(old)) {
+        return Err(Failure::usage("changed while this command ran"));
+    }
     let is_open_to_all = file.is_open_to_all()?;
     let readers = if access == Access::Secret && (lost_password || is_open_to_all) {
         Readers::OwnerOnly

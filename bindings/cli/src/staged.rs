@@ -1,13 +1,13 @@
 //! Files that are written beside their place, and then take it in one step.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::failure::{Context, Failure, Result};
-use crate::system::{self, Access, FileId};
+use crate::system::{self, Access, FileId, Lock};
 use crate::{ledger, text};
 
 /// Ends the name of every file that is still being written.
@@ -25,6 +25,9 @@ impl Staged {
     /// `target` is absolute, and is not a link.
     pub fn new(target: &Path, data: &[u8], access: Access, replace: bool) -> io::Result<Self> {
         let mut file = beside(target, UNFINISHED_SUFFIX, access)?;
+        if access == Access::Secret {
+            check_private(file.as_file())?;
+        }
         file.as_file_mut().write_all(data)?;
         system::flush(file.as_file())?;
         Ok(Self {
@@ -35,8 +38,18 @@ impl Staged {
     }
 
     pub fn place(self) -> io::Result<()> {
+        let _lock = self.lock_target();
         settle(&self.rename()?);
         Ok(())
+    }
+
+    /// Otherwise a change in place that is under way would undo this one. A file that we cannot
+    /// lock, such as one that we may not read, is still ours to replace.
+    fn lock_target(&self) -> Option<Lock> {
+        let locked = self
+            .replace
+            .then(|| system::lock(&self.target, say_waiting))?;
+        locked.ok().map(|(_, _, lock)| lock)
     }
 
     fn rename(self) -> io::Result<PathBuf> {
@@ -50,6 +63,10 @@ impl Staged {
 /// No system call renames two files. So the old ones leave before the first new one arrives, and
 /// not even a kill leaves an old file beside a new one that it does not match.
 pub fn place_all(files: Vec<Staged>) -> Result {
+    // In one order, so that two commands cannot each wait for the other.
+    let mut in_order: Vec<_> = files.iter().collect();
+    in_order.sort_by_key(|file| &file.target);
+    let _locks: Vec<_> = in_order.into_iter().map(Staged::lock_target).collect();
     let (mut old, mut placed) = (Vec::new(), Vec::new());
     let swap = || -> Result {
         for new in files.iter().rev() {
@@ -112,6 +129,25 @@ fn undo(placed: &[PathBuf], old: Vec<(TempPath, PathBuf)>) {
                 aside.display()
             ));
         }
+    }
+}
+
+pub fn say_waiting(path: &Path) {
+    text::note(&format!("waiting for another change to {}", path.display()));
+}
+
+/// For a new file that was meant to be private, before a secret goes into it.
+pub fn check_private(file: &File) -> io::Result<()> {
+    const EXPOSED: &str = "this drive cannot keep a file private";
+    if system::is_private(file)? {
+        Ok(())
+    } else if system::ALLOWS_EXPOSED_SECRETS {
+        text::warn(&format!(
+            "{EXPOSED}, so others may be able to read the secret"
+        ));
+        Ok(())
+    } else {
+        Err(io::Error::other(format!("{EXPOSED}; write to another")))
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Once;
 use serde_json::Value;
 
 use crate::failure::{Context, Failure, Result, Status};
-use crate::ledger;
+use crate::{ledger, system};
 
 /// Whether it would move the cursor, change the colours or reorder the line.
 fn steers_terminal(c: char) -> bool {
@@ -87,9 +87,7 @@ fn reported(result: io::Result<()>) -> Result {
 /// A reader that has left, such as `head`, is not worth a message.
 pub fn written(result: io::Result<()>) -> Result {
     match result {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-            Err(Failure::silent(Status::Unusable))
-        }
+        Err(error) if system::is_closed_pipe(&error) => Err(Failure::silent(Status::Unusable)),
         other => other.about("standard output"),
     }
 }

@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 use zeroize::Zeroizing;
 
 use crate::failure::{Context, Failure, Result};
+use crate::input;
 use crate::ledger::{self, Role};
-use crate::staged::{self, UNFINISHED_SUFFIX};
+use crate::staged::{self, UNFINISHED_SUFFIX, say_waiting};
 pub use crate::system::Readers;
 use crate::system::{self, FileId, Lock};
-use crate::{input, text};
 
 /// A file that no other `pqhybrid` changes until this value is dropped.
 pub struct Locked {
@@ -32,10 +32,6 @@ impl Frozen {
     pub fn file(&self) -> &File {
         &self.0
     }
-}
-
-fn say_waiting(path: &Path) {
-    text::note(&format!("waiting for another change to {}", path.display()));
 }
 
 impl Locked {
@@ -112,6 +108,9 @@ fn write_successor(path: &Path, data: &[u8], old: File, readers: Readers) -> Res
         _ => {}
     }
     let mut new = system::create_successor(path, &old, readers)?;
+    if readers == Readers::OwnerOnly {
+        staged::check_private(&new)?;
+    }
     new.write_all(data)?;
     Ok(system::flush(&new)?)
 }

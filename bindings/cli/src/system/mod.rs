@@ -9,14 +9,14 @@ mod windows;
 #[cfg(windows)]
 use windows as current;
 
-pub use current::access::{create, create_successor, is_open_to_all};
+pub use current::access::{create, create_successor, is_open_to_all, is_private};
 pub use current::identity::FileId;
 pub use current::lock::{Lock, freeze, is_lock_file, lock};
 pub use current::streams::{
-    CLEAR_LINE, duplicate, is_named_file, is_pipe, is_regular, is_stdin, open_input, open_stream,
-    stream_named, widen_pipe, write_all,
+    CLEAR_LINE, duplicate, is_closed_pipe, is_named_file, is_pipe, is_regular, is_stdin,
+    open_input, open_stream, stream_named, widen_pipe, write_all,
 };
-pub use current::{HAS_PROVIDER, flush, flush_folder, place, rename};
+pub use current::{ALLOWS_EXPOSED_SECRETS, HAS_PROVIDER, flush, flush_folder, place, rename};
 
 /// Who may read a new file.
 #[derive(Clone, Copy, PartialEq, Eq)]

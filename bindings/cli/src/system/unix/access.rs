@@ -1,29 +1,25 @@
 //! Who may use a file: its owner, group, mode and ACL.
 
-use std::fs::{self, File, Metadata, Permissions};
+use std::fs::{File, Metadata, Permissions};
 use std::io;
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::Path;
 
-use super::flavour::{access_list, keep_private, set_access_list};
+use super::flavour::{self, access_list, create_private, set_access_list};
 use crate::system::{Access, Readers};
 
 /// A new file, where there is none.
 pub fn create(path: &Path, access: Access) -> io::Result<File> {
-    let mut options = File::options();
-    options.write(true).create_new(true);
-    if access == Access::Public {
-        return options.open(path);
+    match access {
+        Access::Secret => create_private(path),
+        Access::Public => File::options().write(true).create_new(true).open(path),
     }
-    let file = options.mode(0o600).open(path)?;
-    keep_private(&file).inspect_err(|_| drop(fs::remove_file(path)))?;
-    Ok(file)
 }
 
 /// A new file that is to take the place of `old`. After a failure, the caller removes it.
 pub fn create_successor(path: &Path, old: &File, readers: Readers) -> io::Result<File> {
     let meta = old.metadata()?;
-    let new = create(path, Access::Secret)?;
+    let new = create_private(path)?;
     if readers == Readers::Unchanged {
         let list = access_list(old)?;
         let group_matters = list.is_some() || (meta.mode() >> 3) & 0o7 != meta.mode() & 0o7;
@@ -37,7 +33,12 @@ pub fn create_successor(path: &Path, old: &File, readers: Readers) -> io::Result
 }
 
 pub fn is_open_to_all(file: &File) -> io::Result<bool> {
-    Ok(file.metadata()?.mode() & 0o007 != 0)
+    Ok(file.metadata()?.mode() & 0o007 != 0 || flavour::admits_a_crowd(file)?)
+}
+
+/// Some file systems accept a mode, and drop it.
+pub fn is_private(file: &File) -> io::Result<bool> {
+    Ok(file.metadata()?.mode() & 0o077 == 0 && flavour::mode_decides(file)?)
 }
 
 /// When root rotates a service's keyring, the service must still be able to read it.

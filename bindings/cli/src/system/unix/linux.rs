@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Metadata};
 use std::io;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 
 use rustix::fs::{XattrFlags, fgetxattr, fremovexattr, fsetxattr};
@@ -10,6 +10,8 @@ use rustix::io::Errno;
 
 /// Whether the OpenSSL provider can be built for this system.
 pub const HAS_PROVIDER: bool = true;
+/// Scripts depend on writing keys to shares that ignore the mode, so that is only warned of.
+pub const ALLOWS_EXPOSED_SECRETS: bool = true;
 const ACCESS_LIST: &str = "system.posix_acl_access";
 
 pub fn flush(file: &File) -> io::Result<()> {
@@ -39,8 +41,21 @@ pub fn is_open_for_writing(descriptor: &Path) -> io::Result<bool> {
 }
 
 /// Mode 0600 is enough: it masks every entry that the file inherits from its folder.
-pub fn keep_private(_: &File) -> io::Result<()> {
-    Ok(())
+pub fn create_private(path: &Path) -> io::Result<File> {
+    File::options()
+        .write(true)
+        .create_new(true)
+        .mode(0o600)
+        .open(path)
+}
+
+pub fn mode_decides(_: &File) -> io::Result<bool> {
+    Ok(true)
+}
+
+/// No group holds every user.
+pub fn admits_a_crowd(_: &File) -> io::Result<bool> {
+    Ok(false)
 }
 
 pub struct AccessList(Vec<u8>);

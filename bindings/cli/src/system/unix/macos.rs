@@ -1,27 +1,22 @@
 //! Where macOS differs from Linux.
 
-#![allow(unsafe_code)]
+#[path = "macos_acl.rs"]
+mod acl;
 
-use std::ffi::{c_int, c_uint, c_void};
-use std::fs::{File, Metadata};
+use std::fs::{self, File, Metadata};
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::Path;
-use std::ptr::NonNull;
 
 use rustix::io::Errno;
 
+use acl::AccessList;
+pub use acl::access_list;
+
 /// Whether the OpenSSL provider can be built for this system.
 pub const HAS_PROVIDER: bool = false;
-const ACL_TYPE_EXTENDED: c_uint = 0x100;
-
-// From <sys/acl.h>. Here an ACL is not an extended attribute that a program may read.
-unsafe extern "C" {
-    safe fn acl_init(count: c_int) -> *mut c_void;
-    safe fn acl_get_fd_np(file: BorrowedFd, kind: c_uint) -> *mut c_void;
-    fn acl_set_fd_np(file: BorrowedFd, list: *mut c_void, kind: c_uint) -> c_int;
-    fn acl_free(list: *mut c_void) -> c_int;
-}
+pub const ALLOWS_EXPOSED_SECRETS: bool = false;
+const MODE: u16 = 0o600;
 
 /// `F_FULLFSYNC` also empties the drive's cache. A network share has only `fsync` to offer.
 pub fn flush(file: &File) -> io::Result<()> {
@@ -54,54 +49,53 @@ pub fn is_open_for_writing(descriptor: &Path) -> io::Result<bool> {
     }
 }
 
-/// The mode does not limit an ACL that the file inherits from its folder.
-pub fn keep_private(file: &File) -> io::Result<()> {
-    set_access_list(file, None)
+/// The mode does not limit an ACL that a file inherits from its folder.
+pub fn create_private(path: &Path) -> io::Result<File> {
+    let file = File::options()
+        .write(true)
+        .create_new(true)
+        .mode(MODE.into())
+        .open(path)?;
+    if entries(&file).is_ok_and(|entries| entries.is_empty()) {
+        return Ok(file);
+    }
+    // Taking the ACL away would not close the file for someone who has opened it since.
+    fs::remove_file(path)?;
+    acl::create_without_inheriting(path, MODE)
 }
 
-pub struct AccessList(NonNull<c_void>);
-
-impl AccessList {
-    fn own(list: *mut c_void) -> io::Result<Self> {
-        NonNull::new(list)
-            .map(Self)
-            .ok_or_else(io::Error::last_os_error)
-    }
-
-    fn apply(&self, file: &File) -> io::Result<()> {
-        // SAFETY: the list is live, and the call does not keep it.
-        match unsafe { acl_set_fd_np(file.as_fd(), self.0.as_ptr(), ACL_TYPE_EXTENDED) } {
-            0 => Ok(()),
-            _ => Err(io::Error::last_os_error()),
-        }
-    }
+pub fn mode_decides(file: &File) -> io::Result<bool> {
+    const MNT_IGNORE_OWNERSHIP: u32 = 0x0020_0000;
+    let is_anyones = rustix::fs::fstatfs(file)?.f_flags & MNT_IGNORE_OWNERSHIP != 0;
+    Ok(!is_anyones && !entries(file)?.iter().any(|entry| entry.allows))
 }
 
-impl Drop for AccessList {
-    fn drop(&mut self) {
-        // SAFETY: the C library allocated the list, and this value is its only owner.
-        unsafe { acl_free(self.0.as_ptr()) };
-    }
+/// Through `everyone`, `staff` or `localaccounts`, each of which holds every user.
+pub fn admits_a_crowd(file: &File) -> io::Result<bool> {
+    let is_crowd = |group| [12, 20, 61].contains(&group);
+    let admits = |entry: &acl::Entry| entry.allows && entry.group.is_some_and(is_crowd);
+    let meta = file.metadata()?;
+    Ok((meta.mode() & 0o070 != 0 && is_crowd(meta.gid())) || entries(file)?.iter().any(admits))
 }
 
-pub fn access_list(file: &File) -> io::Result<Option<AccessList>> {
-    let means_none = |error: &io::Error| {
-        matches!(
-            Errno::from_io_error(error),
-            Some(Errno::NOENT | Errno::NOATTR | Errno::NOTSUP | Errno::OPNOTSUPP)
-        )
-    };
-    match AccessList::own(acl_get_fd_np(file.as_fd(), ACL_TYPE_EXTENDED)) {
-        Err(error) if means_none(&error) => Ok(None),
-        other => other.map(Some),
-    }
+fn entries(file: &File) -> io::Result<Vec<acl::Entry>> {
+    access_list(file)?.map_or(Ok(Vec::new()), |list| list.entries())
 }
 
-/// `None` empties an ACL that the file inherited from its folder, which would let others in.
+/// `None` changes nothing, since `create_private` leaves no ACL.
 pub fn set_access_list(file: &File, list: Option<&AccessList>) -> io::Result<()> {
-    match list {
-        Some(list) => list.apply(file),
-        None if access_list(file)?.is_some() => AccessList::own(acl_init(0))?.apply(file),
-        None => Ok(()),
+    let Some(list) = list else {
+        return Ok(());
+    };
+    // The new file could be neither renamed nor removed.
+    if list
+        .entries()?
+        .iter()
+        .any(|entry| !entry.allows && entry.covers_deletion)
+    {
+        return Err(io::Error::other(
+            "its ACL forbids deleting it, and so replacing it",
+        ));
     }
+    list.apply(file)
 }

@@ -13,9 +13,10 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
+use rustix::io::Errno;
 use tempfile::TempPath;
 
-pub use flavour::{HAS_PROVIDER, flush};
+pub use flavour::{ALLOWS_EXPOSED_SECRETS, HAS_PROVIDER, flush};
 
 /// Replaces `to` in one step.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
@@ -25,9 +26,14 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
 /// Without `replace`, a file that is at `target` stays, however late it came.
 pub fn place(file: TempPath, target: &Path, replace: bool) -> io::Result<()> {
     if replace {
-        Ok(file.persist(target)?)
-    } else {
-        Ok(file.persist_noclobber(target)?)
+        return Ok(file.persist(target)?);
+    }
+    match file.persist_noclobber(target) {
+        // Some volumes have no exclusive rename. A link is exclusive too, and the drop unlinks.
+        Err(failed) if Errno::from_io_error(&failed.error) == Some(Errno::NOTSUP) => {
+            fs::hard_link(&failed.path, target)
+        }
+        other => Ok(other?),
     }
 }
 

@@ -69,6 +69,10 @@ pub fn open_stream(path: &Path) -> io::Result<File> {
     File::options().append(true).open(path)
 }
 
+pub fn is_closed_pipe(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::BrokenPipe
+}
+
 pub fn write_all(mut stream: &File, data: &[u8]) -> io::Result<()> {
     stream.write_all(data)
 }

@@ -1,69 +1,97 @@
 //! Who may use a file: its owner and its access control list (DACL).
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
-use std::os::windows::fs::MetadataExt;
+use std::os::windows::fs::{MetadataExt, OpenOptionsExt};
 use std::os::windows::io::{AsRawHandle, HandleOrInvalid, OwnedHandle};
 use std::path::Path;
 use std::ptr::null_mut;
 
-use windows_sys::Win32::Foundation::{ERROR_INVALID_OWNER, GENERIC_WRITE};
+use windows_sys::Win32::Foundation::{ERROR_ACCESS_DENIED, ERROR_INVALID_OWNER, GENERIC_WRITE};
 use windows_sys::Win32::Security::SECURITY_ATTRIBUTES;
 use windows_sys::Win32::Storage::FileSystem::{
-    CREATE_NEW, CreateFileW, FILE_ATTRIBUTE_ENCRYPTED, FILE_READ_ATTRIBUTES,
-    GetVolumeInformationByHandleW, WRITE_DAC, WRITE_OWNER,
+    CREATE_NEW, CreateFileW, DELETE, FILE_ATTRIBUTE_ENCRYPTED, FILE_DISPOSITION_INFO,
+    FILE_FLAG_OPEN_REPARSE_POINT, FILE_READ_ATTRIBUTES, FILE_SHARE_DELETE, FileDispositionInfo,
+    GetVolumeInformationByHandleW, SetFileInformationByHandle, WRITE_DAC, WRITE_OWNER,
 };
 
 use super::security::{self, Descriptor};
-use super::{checked, is, wide_path};
+use super::{checked, is, refuse_read_only, wide_path};
 use crate::system::{Access, Readers};
+
+const ADMINISTRATORS: &str = "S-1-5-32-544";
 
 /// A new file, where there is none.
 pub fn create(path: &Path, access: Access) -> io::Result<File> {
-    if access == Access::Public {
-        return File::create_new(path);
+    match access {
+        Access::Secret => create_private(path, 0, 0),
+        Access::Public => File::create_new(path),
     }
-    let file = create_private(path, 0, 0)?;
-    if has_no_access_lists(&file) {
-        drop(file);
-        fs::remove_file(path)?;
-        return Err(cannot_be_private());
-    }
-    Ok(file)
 }
 
 /// A new file that is to take the place of `old`. After a failure, the caller removes it.
 pub fn create_successor(path: &Path, old: &File, readers: Readers) -> io::Result<File> {
+    let meta = old.metadata()?;
+    refuse_read_only(&meta)?;
     if has_no_access_lists(old) {
-        return match readers {
-            Readers::Unchanged => File::create_new(path),
-            Readers::OwnerOnly => Err(cannot_be_private()),
-        };
+        return File::create_new(path);
     }
     let mut wanted = Descriptor::of(old)?;
-    let owner = wanted.owner()?;
     if readers == Readers::OwnerOnly {
-        wanted = Descriptor::private_to(&owner)?;
+        wanted = match wanted.owner()? {
+            // The group owns what its members make while elevated, and has no members otherwise.
+            owner if owner == ADMINISTRATORS => Descriptor::private_to(&security::current_user()?)?,
+            owner => Descriptor::private_to(&owner)?,
+        };
     }
-    let encrypted = old.metadata()?.file_attributes() & FILE_ATTRIBUTE_ENCRYPTED;
-    let new = create_private(path, WRITE_DAC | WRITE_OWNER, encrypted)?;
-    // When an administrator rotates a service's keyring, it must stay the service's.
-    let applied = match wanted.apply(&new) {
+    let encrypted = meta.file_attributes() & FILE_ATTRIBUTE_ENCRYPTED;
+    let new = create_private(path, WRITE_DAC | WRITE_OWNER | DELETE, encrypted)?;
+    hand_over(&new, wanted)?;
+    // Under its new list, the file may be one that only this handle can get rid of.
+    match File::options().access_mode(DELETE).open(path) {
+        Err(error) if is(&error, ERROR_ACCESS_DENIED) => {
+            remove_on_close(&new)?;
+            Err(io::Error::other(
+                "replacing it needs the right to delete it",
+            ))
+        }
+        _ => Ok(new),
+    }
+}
+
+/// When an administrator rotates a service's keyring, it must stay the service's.
+fn hand_over(file: &File, mut wanted: Descriptor) -> io::Result<()> {
+    let applied = match wanted.apply(file) {
         Err(error) if is(&error, ERROR_INVALID_OWNER) => {
-            security::with_right_to_give_away(|| wanted.apply(&new))
+            security::with_right_to_give_away(|| wanted.apply(file))
         }
         other => other,
     };
     match applied {
         Err(error) if is(&error, ERROR_INVALID_OWNER) => Err(io::Error::other(format!(
-            "it belongs to {owner}, and only that account or an administrator can change it"
+            "it belongs to {}, and only that account or an administrator can change it",
+            wanted.owner()?
         ))),
-        other => other.map(|()| new),
+        other => other,
     }
+}
+
+fn remove_on_close(file: &File) -> io::Result<()> {
+    let info = FILE_DISPOSITION_INFO { DeleteFile: true };
+    let (data, len) = ((&raw const info).cast(), size_of_val(&info) as u32);
+    // SAFETY: the handle is open, and `data` is the structure that this class takes.
+    checked(unsafe {
+        SetFileInformationByHandle(file.as_raw_handle(), FileDispositionInfo, data, len)
+    })
 }
 
 pub fn is_open_to_all(file: &File) -> io::Result<bool> {
     Ok(has_no_access_lists(file) || Descriptor::of(file)?.lets_all_in()?)
+}
+
+/// Reads back what the file system made of a private list.
+pub fn is_private(file: &File) -> io::Result<bool> {
+    Ok(!is_open_to_all(file)?)
 }
 
 /// The list is given with the name, since whoever opened the file before a change would keep it open.
@@ -82,10 +110,11 @@ fn create_private(path: &Path, more_rights: u32, attributes: u32) -> io::Result<
         HandleOrInvalid::from_raw_handle(CreateFileW(
             name.as_ptr(),
             rights,
-            0,
+            FILE_SHARE_DELETE,
             &security,
             CREATE_NEW,
-            attributes,
+            // Otherwise a dangling link under the name would be followed.
+            attributes | FILE_FLAG_OPEN_REPARSE_POINT,
             null_mut(),
         ))
     };
@@ -106,8 +135,4 @@ fn has_no_access_lists(file: &File) -> bool {
         )
     });
     asked.is_ok() && flags & FILE_PERSISTENT_ACLS == 0
-}
-
-fn cannot_be_private() -> io::Error {
-    io::Error::other("this drive cannot keep a file private; use one with NTFS")
 }

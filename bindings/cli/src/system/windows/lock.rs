@@ -21,7 +21,7 @@ use windows_sys::Win32::Storage::FileSystem::{
 use super::{POLL_INTERVAL, is};
 
 const SUFFIX: &str = ".pqhybrid-lock";
-/// Leaves room for the suffix. Longer names that start alike merely take turns.
+/// Leaves room for a hash and the suffix.
 const MAX_NAME_CHARS: usize = 100;
 /// A file that is on its way out refuses to open, as a forbidden one does.
 const TIME_TO_VANISH: Duration = Duration::from_secs(1);
@@ -68,8 +68,18 @@ pub fn is_lock_file(name: &OsStr) -> bool {
 
 fn lock_path(real: &Path) -> PathBuf {
     let name = real.file_name().unwrap_or_default().to_string_lossy();
-    let start: String = name.chars().take(MAX_NAME_CHARS).collect();
+    let mut start: String = name.chars().take(MAX_NAME_CHARS).collect();
+    if start != name {
+        start += &format!("~{:016x}", fnv1a(name.to_uppercase().as_bytes()));
+    }
     real.with_file_name(format!(".{start}{SUFFIX}"))
+}
+
+/// Every release must find the same lock, which the standard library's hash does not promise.
+fn fnv1a(bytes: &[u8]) -> u64 {
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    })
 }
 
 /// Repeats `open`, on the path without links, for as long as another process is in its way.

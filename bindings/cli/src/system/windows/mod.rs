@@ -8,7 +8,7 @@ pub mod lock;
 mod security;
 pub mod streams;
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io;
 use std::os::windows::ffi::OsStrExt;
 use std::os::windows::fs::OpenOptionsExt;
@@ -25,17 +25,15 @@ use windows_sys::core::BOOL;
 
 /// Whether the OpenSSL provider can be built for this system.
 pub const HAS_PROVIDER: bool = false;
+pub const ALLOWS_EXPOSED_SECRETS: bool = false;
 /// How long a reader or a virus scanner may keep a file from being renamed.
 const PATIENCE: Duration = Duration::from_secs(5);
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 /// Replaces `to` in one step.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    let is_read_only = |path| fs::metadata(path).is_ok_and(|meta| meta.permissions().readonly());
-    if is_read_only(from) || is_read_only(to) {
-        return Err(io::Error::other(
-            "it is marked read-only; clear that with `attrib -r`",
-        ));
+    for meta in [from, to].into_iter().flat_map(fs::metadata) {
+        refuse_read_only(&meta)?;
     }
     patiently(|| fs::rename(from, to))
 }
@@ -63,6 +61,15 @@ pub fn flush_folder(folder: &Path) -> io::Result<()> {
         .custom_flags(FILE_FLAG_BACKUP_SEMANTICS)
         .open(folder)?
         .sync_all()
+}
+
+fn refuse_read_only(meta: &Metadata) -> io::Result<()> {
+    if meta.permissions().readonly() {
+        return Err(io::Error::other(
+            "it is marked read-only; clear that with `attrib -r`",
+        ));
+    }
+    Ok(())
 }
 
 /// Windows reports a file that is in use as it reports one that is forbidden, so only time tells.

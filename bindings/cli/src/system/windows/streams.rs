@@ -8,11 +8,12 @@ use std::os::windows::io::{AsHandle, AsRawHandle};
 use std::path::{Path, Prefix};
 use std::ptr;
 
+use windows_sys::Win32::Foundation::ERROR_PIPE_NOT_CONNECTED;
 use windows_sys::Win32::Storage::FileSystem::{FILE_TYPE_DISK, GetFileType};
 use windows_sys::Win32::System::Console::{GetConsoleMode, WriteConsoleW};
 use zeroize::Zeroizing;
 
-use super::{checked, prefix};
+use super::{checked, is, prefix};
 use crate::system::Stream;
 
 /// Spaces, since the older console would print an escape sequence as it is.
@@ -88,6 +89,10 @@ pub fn open_stream(path: &Path) -> io::Result<File> {
         ));
     }
     Ok(stream)
+}
+
+pub fn is_closed_pipe(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::BrokenPipe || is(error, ERROR_PIPE_NOT_CONNECTED)
 }
 
 /// A console would take the bytes for its own code page, so it is given text as UTF-16.
