@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import select
 import subprocess
 import termios
@@ -8,6 +9,7 @@ import time
 
 import pytest
 import support
+from cli.subject import IS_STAGED, IS_WINDOWS
 
 POLICIES = {
     "classical.toml": """
@@ -37,7 +39,8 @@ use = "X-Wing"
 class Command:
     """Runs `pqhybrid` without a terminal. `line` is split at spaces; `words` stay whole."""
 
-    path = support.STAGE / "bin" / "pqhybrid"
+    def __init__(self, path=support.COMMAND):
+        self.path = path
 
     def argv(self, line, *words):
         return [str(word) for word in [self.path, *line.split(), *words]]
@@ -58,6 +61,12 @@ class Command:
         done = self(line, *words, status=status, **options)
         assert done.stdout == b""
         return done.stderr.decode()
+
+    def tls_config(self, line="", *words, **options):
+        """A configuration for this machine's OpenSSL, which can load only the staged provider."""
+        command = Command(support.STAGE / "bin/pqhybrid") if IS_WINDOWS else self
+        module = [] if IS_STAGED else ["--module", support.STAGE / "lib/ossl-modules/pqhybrid.so"]
+        return command(f"tls config {line}", *words, *module, **options).stdout.decode()
 
     def on_terminal(self, line, stdin=None):
         return Terminal(self.argv(line), stdin)
@@ -88,6 +97,10 @@ class Terminal:
             return False
         self.screen += more
         return bool(more)
+
+    def text(self):
+        """The screen without escape sequences, of which Wine's console adds its own."""
+        return re.sub(rb"\x1b\[[?0-9]*[A-Za-z]", b"", self.screen)
 
     def wait_for(self, text):
         while text not in self.screen:

@@ -1,5 +1,7 @@
 import os
 
+from cli.subject import has_mode
+
 
 def test_only_a_satisfying_key_decrypts(pq):
     pq("abe setup --public public --master master")
@@ -17,7 +19,7 @@ def test_only_a_satisfying_key_decrypts(pq):
     assert pq.json("abe inspect -k american", input=sealed)["satisfied"] is False
     for name, kind in [("public", "public"), ("master", "master"), ("dutch", "attribute")]:
         assert pq.json("inspect", name) == {"type": f"ABE {kind} key"}
-    assert os.stat("master").st_mode & 0o777 == os.stat("dutch").st_mode & 0o777 == 0o600
+    assert has_mode("master", 0o600) and has_mode("dutch", 0o600)
 
 
 def test_wrong_usage_writes_nothing(pq):

@@ -1,7 +1,6 @@
 """A change in place leaves the old file or the new one, whole, whatever interrupts it."""
 
 import collections
-import fcntl
 import re
 import resource
 import signal
@@ -10,6 +9,8 @@ from pathlib import Path
 
 import pytest
 import support
+from cli.locks import locked
+from cli.subject import needs_strace, unix_only
 
 CHANGES = ["rotate", "add", "promote", "retire", "rewrap"]
 
@@ -73,6 +74,7 @@ def leftovers():
     return list(Path().glob(".*"))
 
 
+@needs_strace
 def test_killed_at_every_system_call(change):
     left = set()
     for name, number in change.calls("flock"):
@@ -84,6 +86,7 @@ def test_killed_at_every_system_call(change):
     assert not leftovers()
 
 
+@needs_strace
 def test_no_space_at_every_call_that_needs_it(change):
     calls = change.calls("unlink")
     renamed = next(index for index, (name, _) in enumerate(calls) if name.startswith("rename"))
@@ -99,6 +102,7 @@ def test_no_space_at_every_call_that_needs_it(change):
         assert not leftovers()
 
 
+@unix_only("Windows has no limit on the size of a process's files")
 @pytest.mark.parametrize("disposition", [signal.SIG_IGN, signal.SIG_DFL], ids=["error", "killed"])
 def test_a_write_that_stops_halfway(change, disposition):
     def limit_files():
@@ -113,12 +117,48 @@ def test_a_write_that_stops_halfway(change, disposition):
     assert not leftovers()
 
 
+@pytest.mark.parametrize(
+    "line", ["keyring new old -p hybrid.toml -f", "abe setup --public new --master old -f"]
+)
+def test_force_waits_for_a_change_that_is_under_way(pq, line):
+    Path("old").write_text("old")
+    with locked("old"):
+        forced = subprocess.Popen(pq.argv(line), stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        assert b"waiting" in forced.stderr.readline()
+        assert Path("old").read_bytes() == b"old"
+    forced.communicate()
+    assert forced.returncode == 0
+    assert Path("old").read_bytes() != b"old"
+
+
+def test_convert_does_not_bring_back_a_key_that_was_replaced(pq):
+    pq("keygen Ed25519 -o key")
+    pq("keygen Ed25519 -o newer")
+    newer = Path("newer").read_bytes()
+    with locked("key"):
+        argv = pq.argv("convert key --format der -f -o key")
+        convert = subprocess.Popen(argv, stderr=subprocess.PIPE)
+        assert b"waiting" in convert.stderr.readline()
+        Path("newer").replace("key")
+    assert b"changed while" in convert.communicate()[1]
+    assert (convert.returncode, Path("key").read_bytes()) == (2, newer)
+
+
+def test_long_names_that_start_alike_have_a_lock_each(pq):
+    ring, data = "n" * 101 + "ring", "n" * 101 + "data"
+    pq(f"keyring new {ring} -p classical.toml")
+    pq(f"seal -r {ring} -p classical.toml -o {data}")
+    pq(f"keyring rotate {ring} -p hybrid.toml")
+    assert (
+        pq.json(f"rewrap -r {ring} -p hybrid.toml {data}", timeout=60)[0]["result"] == "rewrapped"
+    )
+
+
 def test_rotations_at_once_lose_no_key(pq):
     pq("keyring new ring -p hybrid.toml")
     argv = pq.argv("keyring rotate ring -p hybrid.toml --json")
-    # Holding the lock until all have opened the file makes them race for certain.
-    with open("ring") as ring:
-        fcntl.flock(ring, fcntl.LOCK_EX)
+    # Holding the lock until all wait for it makes them race for certain.
+    with locked("ring"):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         rotations = [subprocess.Popen(argv, **pipes) for _ in range(8)]
         for rotation in rotations:

@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import support
+from cli.subject import IS_WINDOWS
 
 SNAPSHOT = Path(__file__).with_name("interface.txt")
 
@@ -68,6 +69,8 @@ def test_wrong_usage_exits_2(pq):
 def test_typed_text_does_not_steer_the_terminal(pq):
     typed = "a\x7f\x9b\r\u202e"
     assert pq.fails(2, "list --kind", typed).replace("\n", "").isprintable()
+    if IS_WINDOWS:
+        typed = typed.replace("\r", "")  # No file name holds one there.
     pq("keyring new ring -p hybrid.toml")
     pq("seal -r ring -p hybrid.toml -o", typed)
     printed = pq("keyring inventory ring --json", typed).stdout

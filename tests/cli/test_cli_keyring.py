@@ -5,10 +5,9 @@ import struct
 from pathlib import Path
 
 import pytest
+from cli.subject import IS_WINDOWS, has_mode, needs_owners
 
-
-def mode(path):
-    return os.stat(path).st_mode & 0o777
+SEPARATOR = "\\" if IS_WINDOWS else "/"
 
 
 def test_every_kem_seals(pq, algorithms):
@@ -31,7 +30,7 @@ def test_seal_takes_its_stated_limit_and_no_more(pq):
     sealed = pq("seal -k key.pem", input=largest).stdout
     pq("open -k key.pem -o opened", input=sealed)
     assert Path("opened").read_bytes() == largest
-    assert mode("opened") == 0o600
+    assert has_mode("opened", 0o600)
     assert "64 MiB" in pq.fails(2, "seal -k key.pem", input=largest + b"x")
     assert b"64 MiB" in pq("seal --help").stdout
 
@@ -51,7 +50,7 @@ def test_a_migration(pq):
 
     pq("keyring rotate ring -p hybrid.toml")
     behind = pq.json("keyring inventory ring data", status=1)
-    assert [(file["path"], file["state"]) for file in behind] == [
+    assert [(file["path"].replace(SEPARATOR, "/"), file["state"]) for file in behind] == [
         ("data/a", "former"),
         ("data/deep/b", "former"),
         ("data/link", "former"),
@@ -60,7 +59,7 @@ def test_a_migration(pq):
     for expected in ["rewrapped", "unchanged"]:
         results = pq.json("rewrap -r ring -p hybrid.toml data")
         assert [file["result"] for file in results] == [expected] * 3
-    assert mode("data/a") == 0o640
+    assert has_mode("data/a", 0o640)
     assert Path("data/link").is_symlink()
     pq("keyring inventory ring data")
 
@@ -147,7 +146,7 @@ def test_a_password_lasts_through_changes(pq):
     pq.fails(1, "keyring list ring --password-env A", env=env)
     os.chmod("ring", 0o644)
     pq("keyring password ring --password-env B --no-password", env=env)
-    assert mode("ring") == 0o600
+    assert has_mode("ring", 0o600)
     assert len(pq.json("keyring list ring")) == 4
 
 
@@ -155,12 +154,13 @@ def test_a_change_keeps_the_mode_unless_secrets_arrive(pq):
     pq("keyring new ring -p hybrid.toml --empty")
     os.chmod("ring", 0o644)
     pq("keyring add ring -p hybrid.toml --role signature")
-    assert mode("ring") == 0o600
+    assert has_mode("ring", 0o600)
     os.chmod("ring", 0o640)
     pq("keyring rotate ring -p hybrid.toml")
-    assert mode("ring") == 0o640
+    assert has_mode("ring", 0o640)
 
 
+@needs_owners
 def test_a_change_lets_in_no_reader_through_an_acl(pq):
     # Linux's form of `user::rw-, user:1234:r--, group::---, mask::r--, other::---`.
     entries = [(1, 6, -1), (2, 4, 1234), (4, 0, -1), (16, 4, -1), (32, 0, -1)]
@@ -180,6 +180,7 @@ def test_a_change_lets_in_no_reader_through_an_acl(pq):
     assert "system.posix_acl_access" not in os.listxattr("plain")
 
 
+@needs_owners
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
 def test_a_change_by_root_keeps_the_owner(pq):
     pq("keyring new ring -p hybrid.toml")

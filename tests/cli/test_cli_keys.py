@@ -6,11 +6,8 @@ import os
 from pathlib import Path
 
 import pytest
+from cli.subject import has_mode, needs_dev_full
 from cryptography.hazmat.primitives import serialization
-
-
-def mode(path):
-    return os.stat(path).st_mode & 0o777
 
 
 def test_list_filters_by_kind(pq, algorithms):
@@ -66,7 +63,7 @@ def test_inspect_and_pubkey_read_what_openssl_wrote(pq, openssl):
 def test_a_key_is_private_and_is_not_replaced_unasked(pq):
     pq("keygen X-Wing -o key.pem", umask=0)
     before = Path("key.pem").read_bytes()
-    assert mode("key.pem") == 0o600
+    assert has_mode("key.pem", 0o600)
     for line in ["keygen X-Wing", "pubkey key.pem", "seal -k key.pem"]:
         assert "--force" in pq.fails(2, f"{line} -o key.pem")
     assert Path("key.pem").read_bytes() == before
@@ -76,12 +73,13 @@ def test_a_key_is_private_and_is_not_replaced_unasked(pq):
     pq("keygen X-Wing -o link.pem --force")
     assert Path("link.pem").is_symlink()
     assert Path("key.pem").read_bytes() != before
-    assert mode("key.pem") == 0o600
+    assert has_mode("key.pem", 0o600)
     pq("pubkey key.pem -o key.pub", umask=0o022)
-    assert mode("key.pub") == 0o644
+    assert has_mode("key.pub", 0o644)
     assert not list(Path().glob(".*"))
 
 
+@needs_dev_full
 def test_a_failed_write_is_reported(pq):
     assert "No space left" in pq.fails(2, "keygen X-Wing -o /dev/full")
     assert "No such file" in pq.fails(2, "keygen X-Wing -o absent/key.pem")
@@ -116,13 +114,14 @@ def test_a_key_never_loses_its_password_by_accident(pq):
 def test_the_prompt_hides_the_password_and_asks_twice(pq):
     for again, status in [(b"other", 2), (b"hunter2", 0)]:
         terminal = pq.on_terminal("keygen Ed25519 -o key.pem --password-prompt")
-        terminal.type_password(b"New password: ", b"hunter2")
-        terminal.type_password(b"Again: ", again)
+        terminal.type_password(b"New password:", b"hunter2")
+        terminal.type_password(b"Again:", again)
         assert terminal.finish() == status
         assert Path("key.pem").exists() == (status == 0)
+        assert b"hunter2" not in terminal.screen
 
     terminal = pq.on_terminal("pubkey key.pem")
-    terminal.type_password(b"Password for key.pem: ", b"hunter2")
+    terminal.type_password(b"Password for key.pem:", b"hunter2")
     assert terminal.finish() == 0
     assert b"BEGIN PUBLIC KEY" in terminal.screen
     assert b"hunter2" not in terminal.screen

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 import support
+from cli.subject import IS_EMULATED, IS_WINDOWS
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec, utils
 
@@ -105,7 +106,7 @@ def test_openssl_agrees_on_base64(pq, openssl):
 
     terminal = pq.on_terminal("sign -k key.pem message --signature-format base64")
     assert terminal.finish() == 0
-    assert len(base64.b64decode(terminal.screen)) == len(Path("ours").read_bytes())
+    assert len(base64.b64decode(terminal.text())) == len(Path("ours").read_bytes())
 
 
 @pytest.mark.parametrize("message", [b"short", LONG], ids=["short", "long"])
@@ -157,6 +158,7 @@ def test_a_context_is_never_dropped(pq):
     assert "context" in pq.fails(2, "verify -k key.pem -s sig -c app")
 
 
+@pytest.mark.skipif(IS_EMULATED, reason="the limit would count the emulator's memory")
 def test_a_stream_larger_than_the_memory_allowed(pq):
     def limit_memory():
         resource.setrlimit(resource.RLIMIT_DATA, (24 << 20, 24 << 20))
@@ -191,7 +193,7 @@ def test_a_two_pass_algorithm_reads_the_file_once(pq):
 
 def test_an_unreadable_message_is_not_signed_as_empty(pq):
     pq("keygen ML-DSA-44 -o key.pem")
-    assert "directory" in pq.fails(2, "sign -k key.pem .")
+    assert ("folder" if IS_WINDOWS else "directory") in pq.fails(2, "sign -k key.pem .")
 
 
 @pytest.mark.parametrize("message", [b"short", LONG], ids=["short", "long"])
@@ -247,6 +249,8 @@ def test_progress_shows_on_a_terminal_only(pq):
         pipe.flush()
         terminal.wait_for(b"signing: 2 MB")
     assert terminal.finish() == 0
-    assert terminal.screen.endswith(b"\r\x1b[K")
+    # Wine's console draws the erasure in its own way.
+    assert b"\x1b[K" in terminal.screen.rpartition(b" MB")[2]
+    assert IS_WINDOWS or terminal.screen.endswith(b"\r\x1b[K")
     assert piped.communicate(LONG)[1] == b""
     pq("verify -k key.pem -s sig", input=LONG)

@@ -9,9 +9,18 @@ from pathlib import Path
 
 import pytest
 import support
+from cli.subject import (
+    IS_EMULATED,
+    IS_WINDOWS,
+    needs_descriptor_names,
+    needs_dev_full,
+    needs_owners,
+    needs_strace,
+    unix_only,
+)
 from cryptography.hazmat.primitives import serialization
 
-STDIN_NAMES = ["-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0", "/proc/thread-self/fd/0", "link"]
+STDIN_NAMES = ["/dev/stdin", "/dev/fd/0", "/proc/self/fd/0", "/proc/thread-self/fd/0", "link"]
 STDOUT_NAMES = ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1", "link"]
 RING = "-r ring -p hybrid.toml"
 USER, OWN_GROUP, OTHER_GROUP = 1234, 1234, 5678
@@ -56,7 +65,9 @@ def abe_files(pq):
 # Standard input
 
 
-@pytest.mark.parametrize("name", STDIN_NAMES)
+@pytest.mark.parametrize(
+    "name", ["-", *(pytest.param(name, marks=needs_descriptor_names) for name in STDIN_NAMES)]
+)
 def test_nothing_eats_the_input(pq, files, name):
     os.symlink("/dev/stdin", "first")
     os.symlink("first", "link")
@@ -82,6 +93,7 @@ def test_nothing_eats_the_input(pq, files, name):
         assert "only one input" in redirected.stderr, line
 
 
+@needs_descriptor_names
 def test_an_abe_key_does_not_eat_the_input(pq, abe_files):
     for line, file in [
         ("abe encrypt --public /dev/stdin -p a:1", "public"),
@@ -91,6 +103,7 @@ def test_an_abe_key_does_not_eat_the_input(pq, abe_files):
         assert "only one input" in pq.fails(2, line, input=Path(file).read_bytes()), line
 
 
+@needs_descriptor_names
 def test_a_pipe_is_read_once_under_any_number(pq, files):
     for script in [
         "cat key | pq sign -k /dev/fd/3 3<&0",
@@ -99,6 +112,7 @@ def test_a_pipe_is_read_once_under_any_number(pq, files):
         assert "only one input" in shell(pq, script).stderr
 
 
+@needs_descriptor_names
 def test_one_input_may_come_from_standard_input(pq, files):
     for script in [
         "cat key | pq sign -k /dev/stdin message",
@@ -111,6 +125,7 @@ def test_one_input_may_come_from_standard_input(pq, files):
     pq("verify -k key -s new key")
 
 
+@needs_descriptor_names
 def test_standard_input_may_be_a_socket(pq, files):
     ours, theirs = socket.socketpair()
     with ours, theirs:
@@ -120,6 +135,7 @@ def test_standard_input_may_be_a_socket(pq, files):
     assert public == pq("pubkey key").stdout
 
 
+@needs_descriptor_names
 def test_standard_input_is_neither_changed_nor_written(pq, files):
     before = folder()
     assert "regular file" in shell(pq, "pq keyring rotate /dev/stdin -p hybrid.toml < ring").stderr
@@ -158,10 +174,16 @@ def test_no_output_replaces_what_the_command_needs(pq, files, abe_files):
     for line in [
         "keyring new hybrid.toml -p hybrid.toml -f",
         "keyring new password -p hybrid.toml -f --password-file password",
-        "sign -k - message -f -o key < key",
     ]:
         assert "would replace" in shell(pq, f"pq {line}").stderr, line
     assert "password file" in pq.fails(2, "keyring password ring --new-password-file ring")
+    assert folder() == before
+
+
+@unix_only("Wine gives a file that a Unix shell opened no volume, and so another identity")
+def test_no_output_replaces_a_key_on_standard_input(pq, files):
+    before = folder()
+    assert "would replace" in shell(pq, "pq sign -k - message -f -o key < key").stderr
     assert folder() == before
 
 
@@ -173,6 +195,7 @@ def test_a_result_may_replace_its_message(pq, files):
 
 
 @needs_root
+@needs_owners
 @pytest.mark.parametrize(
     ("line", "file", "before", "after"),
     [
@@ -235,7 +258,9 @@ def test_a_utf16_password_is_not_set(pq, files, saved):
 
 def test_a_variable_with_unseen_bytes(pq, files):
     from_utf16 = os.fsdecode(b"\xff\xfesecret")
-    for value, cause in [("secret\r", "CR"), ("\ufeffsecret", "mark"), (from_utf16, "UTF-16")]:
+    # On Windows a variable holds text, and no other bytes.
+    not_text = [] if IS_WINDOWS else [(from_utf16, "UTF-16")]
+    for value, cause in [("secret\r", "CR"), ("\ufeffsecret", "mark"), *not_text]:
         assert cause in pq.fails(2, "keygen X-Wing --password-env P", env={"P": value})
         assert cause in pq.fails(1, "pubkey locked --password-env P", env={"P": value})
     env = {"P": "secret\n"}
@@ -316,6 +341,7 @@ def test_a_mistyped_attribute_is_warned_of(pq, abe_files):
     assert pq("abe issue --master master", *plain).stderr == b""
 
 
+@needs_dev_full
 def test_a_failed_setup_leaves_the_old_pair(pq, abe_files):
     before = folder()
     for paths in ["--public /dev/full --master master", "--public public --master /dev/full"]:
@@ -324,6 +350,7 @@ def test_a_failed_setup_leaves_the_old_pair(pq, abe_files):
     assert folder() == before
 
 
+@needs_strace
 @pytest.mark.parametrize("replacing", [True, False], ids=["replacing", "new"])
 def test_setup_is_all_or_nothing_whichever_call_fails(pq, tmp_path_factory, replacing):
     strace = [support.program("strace"), "-qq", "-o", tmp_path_factory.mktemp("trace") / "calls"]
@@ -352,6 +379,7 @@ def test_setup_is_all_or_nothing_whichever_call_fails(pq, tmp_path_factory, repl
 # Writing files
 
 
+@needs_descriptor_names
 @pytest.mark.parametrize("name", STDOUT_NAMES)
 @pytest.mark.parametrize("force", ["", "--force"])
 def test_every_name_of_standard_output_adds_to_it(pq, files, name, force):
@@ -361,18 +389,25 @@ def test_every_name_of_standard_output_adds_to_it(pq, files, name, force):
     assert Path("log").read_bytes() == b"before\n" + pq("pubkey key").stdout + b"after\n"
 
 
+@needs_descriptor_names
 def test_other_descriptors_are_added_to(pq, files):
     shell(pq, "echo before > log; pq pubkey key -o /dev/stderr 2>> log")
     shell(pq, "pq pubkey key -f -o /dev/fd/3 3>> log")
     assert Path("log").read_bytes() == b"before\n" + 2 * pq("pubkey key").stdout
 
 
-@pytest.mark.parametrize("name", ["absent/key", "/dev/fd/99"])
+@pytest.mark.parametrize(
+    "name", ["absent/key", pytest.param("/dev/fd/99", marks=needs_descriptor_names)]
+)
 def test_a_failure_to_write_names_only_the_users_file(pq, name):
     message = pq.fails(2, "keygen Ed25519 -o", name)
-    assert message == f"pqhybrid: {name}: No such file or directory (os error 2)\n"
+    cause = (
+        "Path not found. (os error 3)" if IS_WINDOWS else "No such file or directory (os error 2)"
+    )
+    assert message == f"pqhybrid: {name}: {cause}\n"
 
 
+@needs_descriptor_names
 @pytest.mark.parametrize("name", ["/dev/stdout", "/dev/tty"])
 def test_no_name_puts_binary_output_on_the_terminal(pq, name):
     terminal = pq.on_terminal(f"keygen Ed25519 --format der -o {name}")
@@ -380,6 +415,7 @@ def test_no_name_puts_binary_output_on_the_terminal(pq, name):
     assert b"not text" in terminal.screen
 
 
+@unix_only("Wine cannot tell the full path of so long a name")
 @pytest.mark.parametrize("length", [241, 242, 255])
 def test_the_longest_names(pq, length):
     ring, data = "r" * length, "d" * length
@@ -398,6 +434,8 @@ def test_the_longest_names(pq, length):
 @pytest.fixture
 def as_user(pq, monkeypatch):
     """Runs the command as an ordinary user, in a folder that the user owns and can reach."""
+    if IS_EMULATED:
+        pytest.skip("another user cannot reach the emulator's files")
     with tempfile.TemporaryDirectory() as home:
         shutil.copy("hybrid.toml", home)
         monkeypatch.setattr(pq, "path", shutil.copy(pq.path, home))

@@ -1,4 +1,4 @@
-"""tls config, tls check and tls budget."""
+"""tls config and tls check."""
 
 import re
 import shutil
@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pytest
 import support
+from cli.subject import needs_provider
+
+pytestmark = needs_provider
 
 MODULE = support.STAGE / "lib/ossl-modules/pqhybrid.so"
 GROUPS = r"^Groups = .*"
@@ -43,7 +46,7 @@ def check(pq, config, *options, status):
 
 
 def with_groups(pq, groups):
-    config = pq("tls config").stdout.decode()
+    config = pq.tls_config()
     return re.sub(BOTH_GROUPS, f"Groups = {groups}", config, flags=re.MULTILINE)
 
 
@@ -65,7 +68,7 @@ def codes(result):
 @pytest.mark.parametrize("version", ["system", "3.3", "3.5", "4.0"])
 def test_the_printed_configuration_works(pq, version):
     program = "openssl" if version == "system" else support.peer_openssl(version) / "bin/openssl"
-    relaxed, strict = (pq(f"tls config {flag}").stdout.decode() for flag in ["", "--require-pq"])
+    relaxed, strict = (pq.tls_config(flag) for flag in ["", "--require-pq"])
     result = check(pq, relaxed, "--openssl", program, status=0)
     assert (result["version"], result["group"]) == ("TLSv1.3", "X25519MLKEM768")
     result = check(pq, relaxed, "--openssl", program, "--require-pq", status=1)
@@ -75,7 +78,7 @@ def test_the_printed_configuration_works(pq, version):
 
 @pytest.mark.parametrize(("code", "words", "pattern", "edit"), MISTAKES)
 def test_each_mistake_has_its_own_message(pq, old_openssl, code, words, pattern, edit):
-    config = re.sub(pattern, edit, pq("tls config").stdout.decode(), flags=re.MULTILINE)
+    config = re.sub(pattern, edit, pq.tls_config(), flags=re.MULTILINE)
     result = check(pq, config, status=1)
     assert result["post_quantum"] is False
     assert codes(result) == [code]
@@ -93,13 +96,13 @@ def test_each_mistake_has_its_own_message(pq, old_openssl, code, words, pattern,
     ],
 )
 def test_mistakes_that_do_not_end_in_x25519(pq, old_openssl, code, line):
-    config = re.sub(BOTH_GROUPS, line, pq("tls config").stdout.decode(), flags=re.MULTILINE)
+    config = re.sub(BOTH_GROUPS, line, pq.tls_config(), flags=re.MULTILINE)
     result = check(pq, config, status=1)
     assert (result["post_quantum"], codes(result)) == (False, [code])
 
 
 def test_require_pq_still_goes_classical_without_the_module(pq, old_openssl):
-    config = pq("tls config --require-pq").stdout.decode().replace("pqhybrid.so", "gone.so")
+    config = pq.tls_config("--require-pq").replace("pqhybrid.so", "gone.so")
     result = check(pq, config, status=1)
     assert (result["group"], codes(result)) == ("X25519", ["module-path"])
 
@@ -123,7 +126,7 @@ def test_a_hybrid_without_a_key_share(pq):
 
 def test_a_plain_list_on_3_5_passes_with_a_warning(pq):
     line = f"tls check --openssl {support.peer_openssl('3.5')}/bin/openssl"
-    printed = [pq(f"tls config {flag}").stdout.decode() for flag in ["", "--require-pq"]]
+    printed = [pq.tls_config(flag) for flag in ["", "--require-pq"]]
     for config in [*printed, with_groups(pq, "X25519MLKEM768:X25519")]:
         Path("openssl.cnf").write_text(config)
         said = pq(line, env={"OPENSSL_CONF": "openssl.cnf"}).stderr
@@ -138,20 +141,18 @@ def test_a_release_that_the_second_line_would_harm_does_not_get_it(
     pq, old_openssl, version, harmed
 ):
     program = openssl_posing_as(version)
-    tailored = pq("tls config", env={"PATH": program.parent}).stdout.decode()
+    tailored = pq.tls_config(env={"PATH": program.parent})
     assert ("1.Groups" in tailored) != harmed
     check(pq, tailored, "--openssl", program, status=0)
 
-    general = pq("tls config", env={"PATH": "/absent"}).stdout.decode()
+    general = pq.tls_config(env={"PATH": "/absent"})
     result = check(pq, general, "--openssl", program, status=int(harmed))
     assert codes(result) == ["rejected-line"] * harmed
 
 
 @pytest.mark.parametrize("value", ["0", "no", "off", "maybe"])
 def test_a_provider_that_is_turned_off(pq, value):
-    config = re.sub(
-        r"(module = .*\nactivate = )1", rf"\g<1>{value}", pq("tls config").stdout.decode()
-    )
+    config = re.sub(r"(module = .*\nactivate = )1", rf"\g<1>{value}", pq.tls_config())
     result = check(pq, config, "--openssl", support.peer_openssl("3.3") / "bin/openssl", status=1)
     assert codes(result) == ["not-activated"]
     assert f"`activate = {value}` (openssl.cnf, line" in result["causes"][0]["message"]
@@ -160,7 +161,7 @@ def test_a_provider_that_is_turned_off(pq, value):
 @pytest.mark.parametrize("code", ["module-path", "no-provider", "configuration-syntax"])
 def test_the_second_line_is_not_blamed_on_3_3(pq, code):
     _, _, pattern, edit = next(mistake for mistake in MISTAKES if mistake[0] == code)
-    config = re.sub(pattern, edit, pq("tls config").stdout.decode(), flags=re.MULTILINE)
+    config = re.sub(pattern, edit, pq.tls_config(), flags=re.MULTILINE)
     result = check(pq, config, "--openssl", support.peer_openssl("3.3") / "bin/openssl", status=1)
     assert codes(result) == [code]
 
@@ -177,7 +178,7 @@ def test_check_needs_no_temporary_folder_and_no_dev_null(pq, old_openssl):
 
 
 def test_two_mistakes_through_includes_variables_and_crlf(pq, old_openssl):
-    config = pq("tls config").stdout.decode().replace(str(MODULE), "${folder}/pqhybrid.so # here")
+    config = pq.tls_config().replace(str(MODULE), "${folder}/pqhybrid.so # here")
     config = re.sub(GROUPS, f".include {Path.cwd()}/more", config, flags=re.MULTILINE)
     Path("more").mkdir()
     Path("more/groups.cnf").write_text("\n1.curves = X25519:\\\n?X25519MLKEM768\n")
@@ -222,7 +223,7 @@ def test_a_module_that_exists_only_later(pq):
 
 
 def test_the_groups_are_those_that_the_registry_recommends(pq):
-    line = re.search(GROUPS, pq("tls config --require-pq").stdout.decode(), re.MULTILINE)[0]
+    line = re.search(GROUPS, pq.tls_config("--require-pq"), re.MULTILINE)[0]
     assert line == "Groups = X25519MLKEM768:SecP256r1MLKEM768:SecP384r1MLKEM1024"
 
 
@@ -238,19 +239,9 @@ def test_any_module_path_stays_a_path(pq):
 
 @pytest.mark.parametrize("version", [None, "4.0"])
 def test_the_configuration_can_issue_certificates(pq, openssl, monkeypatch, version):
-    pq("tls config -o openssl.cnf")
+    pq.tls_config("-o openssl.cnf")
     monkeypatch.setenv("OPENSSL_CONF", "openssl.cnf")
     openssl("req -x509 -newkey ed25519 -noenc -subj /CN=ca -keyout ca.key -out ca.pem", version)
     openssl("req -newkey ed25519 -noenc -subj /CN=leaf -keyout leaf.key -out leaf.csr", version)
     openssl("x509 -req -in leaf.csr -CA ca.pem -CAkey ca.key -out leaf.pem", version)
     assert "OK" in openssl("verify -CAfile ca.pem leaf.pem", version).stdout
-
-
-def test_budget_counts_six_signatures_and_two_keys(pq):
-    # Sizes from FIPS 204 and RFC 8032.
-    assert pq.json("tls budget ML-DSA-44", status=1)["total"] == 6 * 2420 + 2 * 1312
-    line = "tls budget Ed25519 --handshake ML-DSA-44 --leaf rsa-2048 --intermediate ML-DSA-65"
-    total = (2420 + 1312) + (256 + 270) + 3309 + 2 * 64
-    assert pq.json(line, "--ocsp", "none", "--limit", total)["total"] == total
-    assert b"1 over" in pq(line, "--ocsp", "none", "--limit", total - 1, status=1).stdout
-    assert "--sct: X-Wing is not a signature" in pq.fails(2, "tls budget --sct X-Wing")

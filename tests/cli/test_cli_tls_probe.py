@@ -53,7 +53,7 @@ def test_native_groups_of_openssl_3_5(pq, start):
 
 
 def test_our_configuration(pq, start):
-    pq("tls config -o openssl.cnf")
+    pq.tls_config("-o openssl.cnf")
     found = pq.json("tls probe", start(s_server(), "openssl.cnf"))
     assert (found["hybrid_groups"], found["preferred_group"]) == (HYBRIDS, HYBRIDS[0])
     assert found["classical"] is found["tls12"] is True
@@ -61,14 +61,14 @@ def test_our_configuration(pq, start):
 
 @pytest.mark.parametrize("server", ["s_server", "python"])
 def test_require_pq_leaves_nothing_classical(pq, start, server):
-    pq("tls config --require-pq -o openssl.cnf")
+    pq.tls_config("--require-pq -o openssl.cnf")
     argv = s_server() if server == "s_server" else [sys.executable, "-c", PYTHON_SERVER]
     found = pq.json("tls probe --require-pq", start(argv, "openssl.cnf"))
     assert (found["hybrid_groups"], found["classical"]) == (HYBRIDS, False)
 
 
 def test_a_dropped_connection_is_no_refusal(pq, start):
-    pq("tls config --require-pq -o openssl.cnf")
+    pq.tls_config("--require-pq -o openssl.cnf")
     busy_at_first = PYTHON_SERVER.replace("while True", "listener.accept()[0].close()\nwhile True")
     address = start([sys.executable, "-c", busy_at_first], "openssl.cnf")
     found = pq.json("tls probe --require-pq", address, status=1)
@@ -76,7 +76,7 @@ def test_a_dropped_connection_is_no_refusal(pq, start):
 
 
 def test_a_legacy_group(pq, start):
-    config = pq("tls config").stdout.decode()
+    config = pq.tls_config()
     config = config.replace("module =", "extra-algorithms = X25519Kyber768Draft00\nmodule =")
     Path("openssl.cnf").write_text(config)
     address = start(s_server("-groups X25519Kyber768Draft00"), "openssl.cnf")

@@ -177,7 +177,7 @@ def test_one_thing_at_a_time(pq, certificates, options):
 @pytest.mark.parametrize("name", ["rsa", "pss", "ed448"])
 @pytest.mark.parametrize("version", [None, "3.3", "4.0"])
 def test_other_releases_under_our_configuration(pq, certificates, tmp_path, version, name):
-    pq("tls config -o openssl.cnf" + (" --require-pq" if name == "pss" else ""))
+    pq.tls_config("-o openssl.cnf" + (" --require-pq" if name == "pss" else ""))
     config = tmp_path / "openssl.cnf"
     with s_server(f"-cert {name}", version, config=config, cwd=certificates) as address:
         compare(pq, address)

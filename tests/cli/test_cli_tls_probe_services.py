@@ -22,7 +22,7 @@ def home(pq):
         folder = Path(name)
         folder.chmod(0o755)
         servers.make_certificate(folder)
-        pq("tls config -o", folder / "openssl.cnf")
+        pq.tls_config("-o", folder / "openssl.cnf")
         yield folder
 
 
@@ -118,7 +118,7 @@ def test_postfix(pq, home, flag):
     program, port = support.program("/usr/lib/postfix/sbin/master"), free_port()
     if os.getuid():
         support.missing("root, which Postfix needs,")
-    pq(f"tls config {flag} -o", home / "postfix.cnf")
+    pq.tls_config(f"{flag} -o", home / "postfix.cnf")
     for name in ["pid", "private", "public", "data"]:
         (home / name).mkdir()
         shutil.chown(home / name, "postfix")

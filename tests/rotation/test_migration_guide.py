@@ -12,8 +12,11 @@ from pathlib import Path
 
 import pqhybrid
 import pytest
+from cli.subject import IS_STAGED
 from docs.test_manual import Reader, blocks
 from support import ROOT, STAGE
+
+pytestmark = pytest.mark.skipif(not IS_STAGED, reason="the guide runs the staged installation")
 
 GUIDE = ROOT / "docs" / "migration.md"
 FILES = ["policy.toml", "service.ring"]

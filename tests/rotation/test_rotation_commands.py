@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
+from cli.subject import has_mode
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec, padding, rsa
 from rotation import ringfile
@@ -51,7 +52,7 @@ def test_export_gives_keys_that_another_library_uses(pq):
     public.verify(signature, b"m", ec.ECDSA(hashes.SHA256()))
 
     pq("keyring export ring --private -o key.pem", signing)
-    assert os.stat("key.pem").st_mode & 0o777 == 0o600
+    assert has_mode("key.pem", 0o600)
     private = serialization.load_pem_private_key(Path("key.pem").read_bytes(), None)
     Path("sig").write_bytes(private.sign(b"m", ec.ECDSA(hashes.SHA256())))
     pq("verify -r ring -p classical.toml -s sig", input=b"m")
@@ -82,7 +83,7 @@ def test_a_private_key_completes_its_public_entry(pq):
         pq("keyring export full --private -f -o key.pem", key["fingerprint"])
         pq("keyring add ring -p hybrid.toml -k key.pem")
     assert Path("ring").read_bytes() == Path("full").read_bytes()
-    assert os.stat("ring").st_mode & 0o777 == 0o600
+    assert has_mode("ring", 0o600)
     assert "already" in pq.fails(2, "keyring add ring -p hybrid.toml -k key.pem")
 
 
@@ -138,7 +139,7 @@ def test_an_unknown_private_key_is_a_secret_too(pq):
     pq("keyring password ring --new-password-env P", env={"P": "secret"})
     os.chmod("ring", 0o644)
     pq("keyring password ring --password-env P --no-password", env={"P": "secret"})
-    assert os.stat("ring").st_mode & 0o777 == 0o600
+    assert has_mode("ring", 0o600)
     assert Path("ring").read_bytes() == ringfile.write([LATER])
 
 

@@ -1,11 +1,12 @@
 """No change to a ring, and no rewrap, loses anything by a slip."""
 
-import fcntl
 import os
 import subprocess
 from pathlib import Path
 
 import pytest
+from cli.locks import locked
+from cli.subject import IS_WINDOWS
 
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 
@@ -56,17 +57,16 @@ def test_every_change_keeps_the_rest_of_the_file(pq):
     assert len(pq.json("keyring list ring --password-env P", env={"P": "secret"})) == 5
 
 
-def paused_rewrap(pq, held, *paths):
-    """A rewrap that has loaded the ring and waits for `held`, an open file, to be closed."""
-    fcntl.flock(held, fcntl.LOCK_EX)
+def paused_rewrap(pq, *paths):
+    """A rewrap that has loaded the ring and waits for a lock."""
     rewrap = subprocess.Popen(pq.argv("rewrap -r ring -p hybrid.toml", *paths), **PIPES)
     assert b"waiting" in rewrap.stderr.readline()
     return rewrap
 
 
 def test_a_paused_rewrap_moves_nothing_to_a_retired_key(pq, rotated):
-    with open("a") as held:
-        rewrap = paused_rewrap(pq, held, "a", "b")
+    with locked("a"):
+        rewrap = paused_rewrap(pq, "a", "b")
         roll_back(pq, *rotated)
     assert rewrap.communicate()[0] == b"unchanged: a\nunchanged: b\n"
     assert rewrap.returncode == 0
@@ -76,8 +76,8 @@ def test_a_paused_rewrap_moves_nothing_to_a_retired_key(pq, rotated):
 
 
 def test_a_paused_rewrap_goes_on_to_the_newest_primary(pq, rotated):
-    with open("a") as held:
-        rewrap = paused_rewrap(pq, held, "a", "b")
+    with locked("a"):
+        rewrap = paused_rewrap(pq, "a", "b")
         newest = primary(pq.json("keyring rotate ring -p hybrid.toml"))
         pq("keyring retire ring", rotated[1])
     rewrap.communicate()
@@ -91,16 +91,16 @@ def test_a_rewrap_waits_for_a_change_that_is_under_way(pq, rotated):
     roll_back(pq, *rotated)
     os.rename("ring", "rolled back")
     Path("ring").write_bytes(ring)
-    with open("ring") as held:
-        rewrap = paused_rewrap(pq, held, "a")
+    with locked("ring"):
+        rewrap = paused_rewrap(pq, "a")
         os.rename("rolled back", "ring")
     assert rewrap.communicate()[0] == b"unchanged: a\n"
     assert Path("a").read_bytes() == before
 
 
 def test_a_rewrap_stops_when_its_ring_no_longer_loads(pq, rotated):
-    with open("a") as held:
-        rewrap = paused_rewrap(pq, held, "a", "b")
+    with locked("a"):
+        rewrap = paused_rewrap(pq, "a", "b")
         pq("keyring password ring --new-password-env P", env={"P": "secret"})
     assert rewrap.communicate()[1].count(b"no longer loads") == 1
     assert rewrap.returncode == 2
@@ -125,7 +125,8 @@ def test_slow_input_is_not_sealed_to_a_retired_key(pq, rotated, command):
 
 
 def test_a_ring_from_a_pipe_rewraps_and_a_ring_is_not_rewrapped(pq, rotated):
-    pq("rewrap -r /dev/stdin -p hybrid.toml a", input=Path("ring").read_bytes())
+    stdin = "-" if IS_WINDOWS else "/dev/stdin"
+    pq(f"rewrap -r {stdin} -p hybrid.toml a", input=Path("ring").read_bytes())
     assert sealed_to(Path("a").read_bytes()) == rotated[1]
     assert b"not data sealed" in pq("rewrap -r ring -p hybrid.toml ring", status=1).stderr
 
