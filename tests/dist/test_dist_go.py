@@ -74,7 +74,7 @@ def test_the_manual_is_enough(host, tmp_path):
     manual = (ROOT / "docs/go.md").read_text()
     install, program = (re.search(f"```{kind}\n(.*?)```", manual, re.S)[1] for kind in ("sh", "go"))
     (tmp_path / "main.go").write_text(program)
-    env = {"DIST": DIST, "PKG_CONFIG": "false", "GOMODCACHE": tmp_path / ".modules"}
+    env = {"DIST": DIST, "GOPROXY": "off", "PKG_CONFIG": "false", "GOMODCACHE": tmp_path / ".mod"}
     script = f"go mod init example.com/hello\n{install}\ngo run ."
     done = run("bash", "-euc", script, cwd=tmp_path, env=env | {"GOFLAGS": "-modcacherw"})
     assert done.stdout == "same secret: true\nverified with MLDSA65-Ed25519-SHA512\n"

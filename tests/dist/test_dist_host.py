@@ -6,12 +6,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from jvm.released_jar import golden_arguments
 from support import ROOT, program, run
 
-from tools.dist.layout import DIST, VERSION
+from tools.dist.layout import DIST
 
+# What the programs in C, Go and Java all print.
 EXPECTED = "secret 32, ciphertext 1120, signature 3373\n"
-CLASSPATH_GOAL = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"
 
 
 def test_the_checksums_cover_every_file():
@@ -66,8 +67,4 @@ def test_the_go_module(host, go_project):
 
 
 def test_the_jar(host, tmp_path):
-    maven = [program("mvn"), "--batch-mode", "--quiet", "--file", ROOT / "bindings/kotlin/pom.xml"]
-    run(*maven, CLASSPATH_GOAL, f"-Dmdep.outputFile={tmp_path / 'needs'}")
-    jars = [str(DIST / f"pqhybrid-{VERSION}.jar"), (tmp_path / "needs").read_text()]
-    source, keys = ROOT / "tests/jvm/Golden.java", ROOT / "tests/golden/keys"
-    assert run(program("java"), "-cp", os.pathsep.join(jars), source, keys).stdout == EXPECTED
+    assert run(program("java"), *golden_arguments(tmp_path)).stdout == EXPECTED

@@ -2,19 +2,10 @@
 
 import zipfile
 
+from jvm.released_jar import EXPECTED, JAR, LIBRARIES, golden_arguments
 from support import run
 
-from tools.dist.layout import DIST, NOTICES, VERSION
-
-JAR = DIST / f"pqhybrid-{VERSION}.jar"
-LIBRARIES = {
-    "x86_64-unknown-linux-gnu": "linux-x86-64/libpqhybrid_jvm.so",
-    "aarch64-unknown-linux-gnu": "linux-aarch64/libpqhybrid_jvm.so",
-    "x86_64-unknown-linux-musl": "linux-x86-64/libpqhybrid_jvm_musl.so",
-    "aarch64-unknown-linux-musl": "linux-aarch64/libpqhybrid_jvm_musl.so",
-    "x86_64-pc-windows-gnu": "win32-x86-64/pqhybrid_jvm.dll",
-    "aarch64-apple-darwin": "darwin-aarch64/libpqhybrid_jvm.dylib",
-}
+from tools.dist.layout import NOTICES
 
 
 def test_it_holds_each_targets_library_and_the_notices(released):
@@ -33,3 +24,13 @@ def test_each_linux_library_is_stripped_and_suits_its_name(released, tmp_path):
             report = run("readelf", "--file-header", "--sections", "--dynamic", library).stdout
             assert machines[target.arch] in report and ".symtab" not in report
             assert ("[libc.so.6]" in report) == (target.libc == "glibc")
+
+
+def test_without_glibcs_function_it_asks_for_musls_library(host, tmp_path):
+    """In a copy that looks for a function that nobody has, with this machine's library alone."""
+    ours = LIBRARIES[host.triple]
+    with zipfile.ZipFile(JAR) as jar, zipfile.ZipFile(tmp_path / "copy.jar", "w") as copy:
+        copy.writestr(ours.replace(".so", "_musl.so"), jar.read(ours))
+        for name in (name for name in jar.namelist() if name.endswith(".class")):
+            copy.writestr(name, jar.read(name).replace(b"gnu_get_libc", b"not_get_libc"))
+    assert run("java", *golden_arguments(tmp_path, tmp_path / "copy.jar")).stdout == EXPECTED
