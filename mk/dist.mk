@@ -3,7 +3,7 @@
 DIST_VENV := $(TARGET)/dist/venv
 DIST_RUN = DIST="$(DIST)" ENGINE_FLAGS="$(ENGINE_FLAGS)" $(DIST_VENV)/bin/python -B -m tools.dist
 
-.PHONY: dist dist-go dist-tests
+.PHONY: dist dist-go dist-tests wheel
 
 $(DIST_VENV)/.ready: tools/dist/requirements.txt
 	$(PYTHON) -m venv $(DIST_VENV)
@@ -15,6 +15,10 @@ dist: $(DIST_VENV)/.ready
 
 dist-go: $(DIST_VENV)/.ready
 	$(DIST_RUN) go "$(TARGETS)"
+
+# This machine's wheel, and the source archive.
+wheel: $(DIST_VENV)/.ready
+	$(DIST_RUN) wheel $$(rustc --print host-tuple)
 
 # The core's test program for each platform, which `make test-platforms` runs.
 dist-tests: $(DIST_VENV)/.ready

@@ -19,6 +19,7 @@ def test_an_unknown_engine_is_refused():
 def test_the_variable_reaches_every_package():
     lines = make("--dry-run", "build", "jar", "wheel", "ENGINE=portable").stdout.splitlines()
     builds = [line for line in lines if " build --locked" in line]
+    builds += [line for line in lines if "tools.dist wheel" in line]
     assert len(builds) == 6
     assert all("--no-default-features" in line for line in builds)
     for package in ("ffi", "python", "cli", "openssl", "kotlin"):

@@ -21,6 +21,8 @@ def everything(targets: list[Target]) -> None:
         tree.add_programs(target)
         tree.pack(target)
         wheels.build(target)
+        if target.libc == "glibc":
+            wheels.build(target, "--interpreter", wheels.FREE_THREADED)
         compile.jvm_library(target)
     wheels.build_sources()
     for package in (goproxy, debs, jar, sbom):
@@ -34,6 +36,12 @@ def go_modules(targets: list[Target]) -> None:
             tree.add_library(target)
     goproxy.build(targets)
     write_checksums()
+
+
+def wheel(targets: list[Target]) -> None:
+    for target in targets:
+        wheels.build(target)
+    wheels.build_sources()
 
 
 def test_programs(targets: list[Target]) -> None:
@@ -50,7 +58,7 @@ def write_checksums() -> None:
 
 
 def main() -> None:
-    steps = {"all": everything, "go": go_modules, "tests": test_programs}
+    steps = {"all": everything, "go": go_modules, "wheel": wheel, "tests": test_programs}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("step", choices=steps)
     parser.add_argument("targets", nargs="?", default="", type=chosen)

@@ -10,15 +10,13 @@ MATURIN = PYTHON_TOOLS / "maturin"
 FREE_THREADED = "python3.14t"
 
 
-def build(target: Target) -> None:
+def build(target: Target, *options: str) -> None:
     command = [MATURIN, "build", "--locked", "--release", "--target", target.triple, "--out", DIST]
     command += ENGINE_FLAGS
     if target.libc:
         policy = {"glibc": "manylinux2014", "musl": "musllinux_1_2"}[target.libc]
         command += ["--compatibility", policy, "--auditwheel", "check"]
-    run(*command, env=environment(target))
-    if target.libc == "glibc":
-        run(*command, "--interpreter", FREE_THREADED, env=environment(target))
+    run(*command, *options, env=environment(target))
 
 
 def build_sources() -> None:
