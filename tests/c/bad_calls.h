@@ -1,4 +1,4 @@
-/* Good arguments for every export. test_c_bad_calls.py writes the calls that spoil them. */
+/* Good arguments for every export. bad_calls.py writes the calls that spoil them. */
 
 #include "operations.h"
 

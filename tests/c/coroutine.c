@@ -1,12 +1,9 @@
-/* The hungriest operations on a 64 KiB coroutine stack that lies above its thread's stack. */
+/* The hungriest operations on a 64 KiB coroutine stack that lies above its thread's stack, or on
+ * Windows in a fiber. */
 
 #define _GNU_SOURCE
 #include "operations.h"
-#include <pthread.h>
-#include <sys/mman.h>
-#include <ucontext.h>
-
-enum { GUARD = 1 << 20, COROUTINE = 64 << 10, THREAD = 2 << 20 };
+#include "small_stack.h"
 
 static void work(void) {
     const char *names[] = {"MLDSA87-ECDSA-P384-SHA512", "ML-DSA-87", "ML-KEM-1024"};
@@ -18,6 +15,34 @@ static void work(void) {
     }
     puts("done");
 }
+
+#ifdef _WIN32
+
+static void *work_on_small_stack(void *unused) {
+    work();
+    return unused;
+}
+
+static void WINAPI run_fiber(void *thread) {
+    on_small_stack(work_on_small_stack, NULL);
+    SwitchToFiber(thread);
+}
+
+int main(void) {
+    void *thread = ConvertThreadToFiber(NULL);
+    void *fiber = CreateFiber(0, run_fiber, thread);
+    CHECK(thread && fiber);
+    SwitchToFiber(fiber);
+    CHECK(IsThreadAFiber());
+    return 0;
+}
+
+#else
+
+#include <sys/mman.h>
+#include <ucontext.h>
+
+enum { GUARD = 1 << 20, COROUTINE = SMALL_STACK, THREAD = 2 << 20 };
 
 static void *run_coroutine(void *stack) {
     ucontext_t thread, coroutine;
@@ -42,3 +67,5 @@ int main(void) {
     CHECK(pthread_join(thread, NULL) == 0);
     return 0;
 }
+
+#endif

@@ -1,10 +1,18 @@
 /* Loads and unloads the library in a loop. Each thread exits after the dlclose, which is when a
  * thread-local destructor in an unmapped library would crash. */
 
-#include <dlfcn.h>
 #include <pqhybrid.h>
 #include <pthread.h>
 #include <stdlib.h>
+
+#ifdef _WIN32
+#include <windows.h>
+#define dlopen(path, flags) LoadLibraryA(path)
+#define dlsym(library, name) ((void *)GetProcAddress(library, name))
+#define dlclose(library) (!FreeLibrary(library))
+#else
+#include <dlfcn.h>
+#endif
 
 #define CALL(library, name) ((__typeof__(&name))dlsym(library, #name))
 

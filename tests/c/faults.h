@@ -1,10 +1,10 @@
-/* Faults come back as errors, and the keys work afterwards. These need broken_host.c preloaded. */
+/* Faults come back as errors, and the keys work afterwards. These need broken_host.c. */
 
 #ifndef FAULTS_H
 #define FAULTS_H
 
 #include "operations.h"
-#include <pthread.h>
+#include "small_stack.h"
 
 static inline void check_failing_generator(void) {
     pair kem = pair_new(alg_named("X-Wing"));
@@ -14,7 +14,7 @@ static inline void check_failing_generator(void) {
     pqh_private_key *key;
     pqh_bytes *bytes;
 
-    setenv("BREAK", "getrandom", 1);
+    putenv("BREAK=getrandom");
     for (size_t i = 0; i < pqh_alg_count(); i++) {
         EXPECT(PQH_ERR_RANDOMNESS, pqh_private_key_generate(pqh_alg_at(i), &key));
         CHECK(!key);
@@ -29,7 +29,7 @@ static inline void check_failing_generator(void) {
     EXPECT(PQH_ERR_RANDOMNESS,
            pqh_keyring_seal(ring, TEXT("message"), NULL, 0, out.data, 4096, &out.len, &bytes));
     CHECK(strstr((const char *)pqh_bytes_data(bytes), "random"));
-    unsetenv("BREAK");
+    putenv("BREAK=");
 
     exercise(kem);
     exercise_keyring(ring);
@@ -42,12 +42,12 @@ static inline void *panic_on_this_thread(void *argument) {
     pqh_bytes *detail;
     uint8_t seed[32] = {0};
 
-    setenv("BREAK", "stack", 1);
+    putenv("BREAK=stack");
     EXPECT(PQH_ERR_INTERNAL, pqh_sign(keys->private_key, TEXT("message"), NULL, 0, OUT(sig)));
     CHECK(sig.len == 0);
     EXPECT(PQH_ERR_INTERNAL, pqh_private_key_from_raw(keys->alg, seed, sizeof seed, &key, &detail));
     CHECK(!key && strstr((const char *)pqh_bytes_data(detail), "panic"));
-    unsetenv("BREAK");
+    putenv("BREAK=");
 
     exercise(*keys);
     return NULL;
@@ -55,12 +55,7 @@ static inline void *panic_on_this_thread(void *argument) {
 
 static inline void check_panic(void) {
     pair keys = pair_new(alg_named("ML-DSA-87"));
-    pthread_attr_t attributes;
-    pthread_t thread;
-    CHECK(pthread_attr_init(&attributes) == 0);
-    CHECK(pthread_attr_setstacksize(&attributes, 64 * 1024) == 0);
-    CHECK(pthread_create(&thread, &attributes, panic_on_this_thread, &keys) == 0);
-    CHECK(pthread_join(thread, NULL) == 0);
+    on_small_stack(panic_on_this_thread, &keys);
 }
 
 #endif

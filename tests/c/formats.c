@@ -55,6 +55,9 @@ static void an_rsa_file_signs_as_the_caller_names_it(blob file) {
 
 int main(int argc, char **argv) {
     CHECK(argc == 2);
+#ifdef _WIN32
+    _setmode(_fileno(stdout), _O_BINARY);
+#endif
     each_algorithm_has_the_formats_that_its_peers_know();
     openssh_takes_a_password_and_jwk_does_not();
     an_rsa_file_signs_as_the_caller_names_it(blob_copy((uint8_t *)argv[1], strlen(argv[1])));

@@ -4,8 +4,8 @@
 #include <time.h>
 
 #define CLASSICAL "signature.use = 'ECDSA-P256-SHA256'"
-#define STRICT "signature.use = 'MLDSA65-Ed25519-SHA512'"
-#define BOTH STRICT "\nsignature.accept = ['ECDSA-P256-SHA256']"
+#define HYBRID "signature.use = 'MLDSA65-Ed25519-SHA512'"
+#define BOTH HYBRID "\nsignature.accept = ['ECDSA-P256-SHA256']"
 
 static pqh_policy *policy_of(const char *text) {
     pqh_policy *policy;
@@ -55,7 +55,7 @@ static void a_stream_is_verified_under_the_policy(void) {
 
     OK(streamed(verifier_of(ring), classical, &index));
     CHECK(index == 0);
-    EXPECT(PQH_ERR_POLICY_VIOLATION, streamed(verifier_of(under(ring, STRICT)), classical, &index));
+    EXPECT(PQH_ERR_POLICY_VIOLATION, streamed(verifier_of(under(ring, HYBRID)), classical, &index));
     CHECK(index == SIZE_MAX);
     EXPECT(PQH_ERR_INVALID_SIGNATURE, streamed(verifier_of(old), hybrid, &index));
 
@@ -101,7 +101,7 @@ static void a_fingerprint_chooses_the_one_key_to_try(void) {
     OK(pqh_keyring_verifier_new_by(ring, IN(wrong), NULL, 0, &verifier, NULL));
     EXPECT(PQH_ERR_INVALID_SIGNATURE, streamed(verifier, sig, &index));
     EXPECT(PQH_ERR_POLICY_VIOLATION,
-           pqh_keyring_verifier_new_by(under(ring, STRICT), IN(wrong), NULL, 0, &verifier, NULL));
+           pqh_keyring_verifier_new_by(under(ring, HYBRID), IN(wrong), NULL, 0, &verifier, NULL));
 }
 
 static void a_use_list_lets_the_old_primary_sign(void) {

@@ -1,8 +1,8 @@
-/* Every operation of every algorithm on a 64 KiB thread. The arguments are more private keys to
- * import there, as pairs of kind and file. */
+/* Every operation of every algorithm on a small stack. The arguments are more private keys to
+ * import there, as pairs of kind and file. QUICK leaves out the sets that take seconds to sign. */
 
 #include "operations.h"
-#include <pthread.h>
+#include "small_stack.h"
 
 static void import(uint32_t kind, const char *path) {
     FILE *file = fopen(path, "rb");
@@ -71,8 +71,15 @@ static void parse_deep_nesting(void) {
     }
 }
 
+static bool is_slow(const char *name) {
+    return strncmp(name, "SLH-DSA", 7) == 0 && name[strlen(name) - 1] == 's';
+}
+
 static void *everything(void *arguments) {
     for (size_t i = 0; i < pqh_alg_count(); i++) {
+        if (getenv("QUICK") && is_slow(pqh_alg_name(pqh_alg_at(i)))) {
+            continue;
+        }
         pair keys = pair_new(pqh_alg_at(i));
         puts(pqh_alg_name(keys.alg));
         fflush(stdout);
@@ -103,14 +110,7 @@ static void *everything(void *arguments) {
 }
 
 int main(int argc, char **argv) {
-    pthread_attr_t attributes;
-    pthread_t thread;
     CHECK(argc % 2 == 1);
-    CHECK(pthread_attr_init(&attributes) == 0);
-    CHECK(pthread_attr_setstacksize(&attributes, 64 * 1024) == 0);
-    /* Wide, so that no large frame can step over it. */
-    CHECK(pthread_attr_setguardsize(&attributes, 1024 * 1024) == 0);
-    CHECK(pthread_create(&thread, &attributes, everything, argv + 1) == 0);
-    CHECK(pthread_join(thread, NULL) == 0);
+    on_small_stack(everything, argv + 1);
     return 0;
 }

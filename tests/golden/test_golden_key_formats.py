@@ -17,9 +17,8 @@ UNLOCK = ["--password-env", "P", "--no-password"]
 
 
 def pq(*words, input=b""):
-    command = support.STAGE / "bin" / "pqhybrid"
     return support.run(
-        command, *words, input=input, text=False, env={"P": "golden password"}
+        support.COMMAND, *words, input=input, text=False, env={"P": "golden password"}
     ).stdout
 
 

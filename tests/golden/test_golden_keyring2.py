@@ -25,7 +25,7 @@ def load(name):
 
 @pytest.mark.parametrize("name", FILES)
 def test_the_keys_load_and_verify(name):
-    command = [support.STAGE / "bin/pqhybrid", "keyring", "list", "--json", FOLDER / name]
+    command = [support.COMMAND, "keyring", "list", "--json", FOLDER / name]
     unlock = ["--password-env", "P"] if FILES[name] else []
     listed = json.loads(support.run(*command, *unlock, env={"P": PASSWORD}).stdout)
     listing = {key["fingerprint"]: key for key in listed}

@@ -3,9 +3,19 @@
 #ifndef DEMO_COMMON_H
 #define DEMO_COMMON_H
 
+#include <fcntl.h>
 #include <pqhybrid.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+/* Windows changes the line endings in a file unless it is told not to. */
+#ifdef _WIN32
+#include <io.h>
+static inline void make_output_binary(void) { _setmode(_fileno(stdout), O_BINARY); }
+#else
+#define O_BINARY 0
+static inline void make_output_binary(void) {}
+#endif
 
 typedef struct {
     uint8_t *data;

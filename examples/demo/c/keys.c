@@ -1,11 +1,13 @@
 /* Key exchange and signatures through key files. No algorithm is named here. */
 #include <string.h>
-#include <sys/stat.h>
 
 #include "common.h"
 
+/* Windows ignores the mode: there, a new file is as private as its folder. */
 static void create_file(const char *path, const uint8_t *data, size_t len) {
-    FILE *file = fopen(path, "wbx");
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_BINARY, 0600);
+    if (descriptor < 0) die(path);
+    FILE *file = fdopen(descriptor, "wb");
     write_all(file, data, len);
     fclose(file);
 }
@@ -74,7 +76,7 @@ static void verify(const char *public_path, const char *message_path, const char
 }
 
 int main(int argc, char **argv) {
-    umask(077);
+    make_output_binary();
     if (argc == 5 && !strcmp(argv[1], "generate")) generate(argv[2], argv[3], argv[4]);
     else if (argc == 4 && !strcmp(argv[1], "encapsulate")) encapsulate(argv[2], argv[3]);
     else if (argc == 4 && !strcmp(argv[1], "decapsulate")) decapsulate(argv[2], argv[3]);

@@ -43,6 +43,7 @@ static void verify(const char *message_path, const char *signature_path) {
 }
 
 int main(int argc, char **argv) {
+    make_output_binary();
     if (argc == 3 && !strcmp(argv[1], "sign")) apply(pqh_keyring_sign, argv[2]);
     else if (argc == 3 && !strcmp(argv[1], "seal")) apply(pqh_keyring_seal, argv[2]);
     else if (argc == 3 && !strcmp(argv[1], "open")) apply(pqh_keyring_open, argv[2]);

@@ -1,6 +1,5 @@
-/* The C side of test_languages.py, which describes the protocol. It is short-lived, and frees
+/* The C side of crossing.py, which describes the protocol. It is short-lived, and frees
  * nothing. */
-#define _POSIX_C_SOURCE 200809L
 #include <pqhybrid.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,15 +22,21 @@ static struct {
 } fields[MAX_FIELDS];
 static uint8_t out[1 << 17];
 static size_t out_len;
-static FILE *results;
+static char line[1 << 20], results[1 << 20];
+static size_t results_len;
 static pqh_private_key *own;
 static pqh_public_key *peer;
 
 static bool is(const char *left, const char *right) { return strcmp(left, right) == 0; }
 
 static pqh_status emit(const uint8_t *data, size_t len) {
-    fputs(" x", results);
-    for (size_t i = 0; i < len; i++) fprintf(results, "%02x", data[i]);
+    if (results_len + 2 + 2 * len > sizeof results) abort();
+    results[results_len++] = ' ';
+    results[results_len++] = 'x';
+    for (size_t i = 0; i < len; i++) {
+        results[results_len++] = "0123456789abcdef"[data[i] >> 4];
+        results[results_len++] = "0123456789abcdef"[data[i] & 15];
+    }
     return PQH_OK;
 }
 
@@ -185,17 +190,13 @@ static void read_fields(void) {
 }
 
 int main(void) {
-    char *line = NULL, *text;
-    size_t line_cap = 0, text_len;
-    while (getline(&line, &line_cap, stdin) > 0) {
+    while (fgets(line, sizeof line, stdin)) {
         const char *command = strtok(line, " \n");
         read_fields();
-        results = open_memstream(&text, &text_len);
-        out_len = 0;
+        results_len = out_len = 0;
         pqh_status status = perform(command);
         if (status == PQH_OK && out_len) emit(out, out_len);
-        fclose(results);
-        if (status == PQH_OK) printf("ok%s\n", text);
+        if (status == PQH_OK) printf("ok%.*s\n", (int)results_len, results);
         else printf("error %s\n", pqh_status_message(status));
         fflush(stdout);
     }

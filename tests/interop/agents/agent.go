@@ -1,4 +1,4 @@
-// The Go side of test_languages.py, which describes the protocol.
+// The Go side of crossing.py, which describes the protocol.
 package main
 
 import (

@@ -1,4 +1,4 @@
-"""The Python side of test_languages.py, which describes the protocol."""
+"""The Python side of crossing.py, which describes the protocol."""
 
 import sys
 
