@@ -7,6 +7,7 @@ use super::FAULT;
 use crate::parameters::{SlhDsa, SlhHash, SlhSize};
 use crate::{Result, SecretBytes};
 
+/// The function must not be inlined, or every set would need the stack of the largest.
 macro_rules! with_set {
     ($set:expr, $function:ident $arguments:tt) => {
         match ($set.0, $set.1) {
@@ -28,6 +29,7 @@ macro_rules! with_set {
 
 /// The private key that begins with these three seeds, of n bytes each.
 pub(crate) fn private_key(set: SlhDsa, seeds: &[u8]) -> SecretBytes {
+    #[inline(never)]
     fn of<P: ParameterSet>(n: usize, seeds: &[u8]) -> SecretBytes {
         let key =
             SigningKey::<P>::slh_keygen_internal(&seeds[..n], &seeds[n..2 * n], &seeds[2 * n..]);
@@ -47,6 +49,7 @@ pub(crate) fn sign(
     context: &[u8],
     hedge: &[u8],
 ) -> Result<Vec<u8>> {
+    #[inline(never)]
     fn of<P: ParameterSet>(
         key: &[u8],
         message: &[u8],
@@ -67,6 +70,7 @@ pub(crate) fn verifies(
     signature: &[u8],
     context: &[u8],
 ) -> bool {
+    #[inline(never)]
     fn of<P: ParameterSet>(key: &[u8], message: &[u8], signature: &[u8], context: &[u8]) -> bool {
         match (
             VerifyingKey::<P>::try_from(key),

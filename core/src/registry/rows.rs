@@ -36,7 +36,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("1.3.6.1.4.1.62253.25722"), tls_code_point: None, hpke_id: Some(0x647A),
         post_quantum: true, nist_category: Some(3), hybrid: true, recommended: true, provider_default: true,
         takes_context: false, can_stream: false, tls_only: false, files: Own(Raw),
-        quick: false, stack: Stack::kib::<28, 28, 22>(),
+        quick: false, stack: Stack::kib::<30, 28, 22>(),
         scheme: Kem(&Hybrid(&Lattice(MlKem768), &DhKem(&Ecdh(X25519), Bare), XWing)),
     },
     Algorithm {
@@ -52,7 +52,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("2.16.840.1.101.3.4.4.2"), tls_code_point: Some(0x0201), hpke_id: Some(0x0041),
         post_quantum: true, nist_category: Some(3), hybrid: false, recommended: false, provider_default: true,
         takes_context: false, can_stream: false, tls_only: false, files: Own(SeedOrExpanded),
-        quick: true, stack: Stack::kib::<28, 26, 24>(),
+        quick: true, stack: Stack::kib::<30, 26, 24>(),
         scheme: Kem(&Lattice(MlKem768)),
     },
     Algorithm {
@@ -68,7 +68,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("1.3.6.1.5.5.7.6.58"), tls_code_point: None, hpke_id: Some(0x647A),
         post_quantum: true, nist_category: Some(3), hybrid: true, recommended: false, provider_default: false,
         takes_context: false, can_stream: false, tls_only: false, files: Own(Contents::Composite),
-        quick: false, stack: Stack::kib::<28, 28, 22>(),
+        quick: false, stack: Stack::kib::<30, 28, 22>(),
         scheme: Kem(&Hybrid(&Lattice(MlKem768), &DhKem(&Ecdh(X25519), Bare), Labelled(X_WING_LABEL))),
     },
     Algorithm {
@@ -76,7 +76,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("1.3.6.1.5.5.7.6.59"), tls_code_point: None, hpke_id: Some(0x0050),
         post_quantum: true, nist_category: Some(3), hybrid: true, recommended: false, provider_default: false,
         takes_context: false, can_stream: false, tls_only: false, files: Own(Contents::Composite),
-        quick: false, stack: Stack::kib::<28, 28, 22>(),
+        quick: false, stack: Stack::kib::<30, 28, 22>(),
         scheme: Kem(&Hybrid(&Lattice(MlKem768), &DhKem(&Ecdh(Nist(P256)), Bare), Labelled(b"MLKEM768-P256"))),
     },
     Algorithm {
@@ -84,7 +84,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("1.3.6.1.5.5.7.6.60"), tls_code_point: None, hpke_id: None,
         post_quantum: true, nist_category: Some(3), hybrid: true, recommended: false, provider_default: false,
         takes_context: false, can_stream: false, tls_only: false, files: Own(Contents::Composite),
-        quick: false, stack: Stack::kib::<28, 28, 22>(),
+        quick: false, stack: Stack::kib::<30, 28, 22>(),
         scheme: Kem(&Hybrid(&Lattice(MlKem768), &DhKem(&Ecdh(Nist(P384)), Bare), Labelled(b"MLKEM768-P384"))),
     },
     Algorithm {
@@ -116,7 +116,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: None, tls_code_point: None, hpke_id: Some(0x0010),
         post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
         takes_context: false, can_stream: false, tls_only: false, files: Curve(Nist(P256)),
-        quick: false, stack: Stack::kib::<8, 6, 6>(),
+        quick: false, stack: Stack::kib::<10, 8, 6>(),
         scheme: Kem(&DhKem(&Ecdh(Nist(P256)), Hpke { id: 0x0010, hash: Sha256 })),
     },
     Algorithm {
@@ -124,7 +124,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: None, tls_code_point: None, hpke_id: Some(0x0011),
         post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
         takes_context: false, can_stream: false, tls_only: false, files: Curve(Nist(P384)),
-        quick: false, stack: Stack::kib::<8, 8, 6>(),
+        quick: false, stack: Stack::kib::<12, 10, 8>(),
         scheme: Kem(&DhKem(&Ecdh(Nist(P384)), Hpke { id: 0x0011, hash: Sha384 })),
     },
 
@@ -134,7 +134,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: None, tls_code_point: Some(0x11EC), hpke_id: None,
         post_quantum: true, nist_category: Some(3), hybrid: true, recommended: true, provider_default: true,
         takes_context: false, can_stream: false, tls_only: true, files: Never,
-        quick: false, stack: Stack::kib::<28, 26, 22>(),
+        quick: false, stack: Stack::kib::<30, 26, 22>(),
         scheme: Kem(&Hybrid(&Lattice(MlKem768), &DhKem(&Ecdh(X25519), Bare), TlsPostQuantumFirst)),
     },
     Algorithm {
@@ -142,7 +142,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: None, tls_code_point: Some(0x11EB), hpke_id: None,
         post_quantum: true, nist_category: Some(3), hybrid: true, recommended: true, provider_default: true,
         takes_context: false, can_stream: false, tls_only: true, files: Never,
-        quick: false, stack: Stack::kib::<28, 26, 22>(),
+        quick: false, stack: Stack::kib::<30, 26, 22>(),
         scheme: Kem(&Hybrid(&Lattice(MlKem768), &DhKem(&Ecdh(Nist(P256)), Bare), TlsClassicalFirst)),
     },
     Algorithm {
@@ -158,7 +158,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: None, tls_code_point: Some(0xFE30), hpke_id: None,
         post_quantum: true, nist_category: Some(1), hybrid: true, recommended: false, provider_default: false,
         takes_context: false, can_stream: false, tls_only: true, files: Never,
-        quick: false, stack: Stack::kib::<24, 26, 8>(),
+        quick: false, stack: Stack::kib::<24, 28, 8>(),
         scheme: Kem(&Hybrid(&Lattice(Kyber512), &DhKem(&Ecdh(X25519), Bare), TlsClassicalFirst)),
     },
     Algorithm {
@@ -166,7 +166,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: None, tls_code_point: Some(0x6399), hpke_id: None,
         post_quantum: true, nist_category: Some(3), hybrid: true, recommended: false, provider_default: false,
         takes_context: false, can_stream: false, tls_only: true, files: Never,
-        quick: false, stack: Stack::kib::<38, 38, 8>(),
+        quick: false, stack: Stack::kib::<38, 40, 8>(),
         scheme: Kem(&Hybrid(&Lattice(Kyber768), &DhKem(&Ecdh(X25519), Bare), TlsClassicalFirst)),
     },
 
@@ -277,7 +277,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("1.3.101.112"), tls_code_point: Some(0x0807), hpke_id: None,
         post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
         takes_context: false, can_stream: false, tls_only: false, files: Own(Wrapped),
-        quick: false, stack: Stack::kib::<14, 6, 12>(),
+        quick: false, stack: Stack::kib::<16, 6, 12>(),
         scheme: Signature(&Ed25519),
     },
     Algorithm {
@@ -301,7 +301,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("1.2.840.113549.1.1.10"), tls_code_point: Some(0x0809), hpke_id: None,
         post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
         takes_context: false, can_stream: true, tls_only: false, files: Files::Rsa(Pss),
-        quick: false, stack: Stack::kib::<18, 40, 16>(),
+        quick: false, stack: Stack::kib::<24, 40, 16>(),
         scheme: Signature(&Rsa(Pss)),
     },
     Algorithm {
@@ -309,7 +309,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("1.2.840.113549.1.1.11"), tls_code_point: Some(0x0401), hpke_id: None,
         post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
         takes_context: false, can_stream: true, tls_only: false, files: Files::Rsa(Pkcs15),
-        quick: false, stack: Stack::kib::<18, 40, 16>(),
+        quick: false, stack: Stack::kib::<24, 40, 16>(),
         scheme: Signature(&Rsa(Pkcs15)),
     },
     Algorithm {
@@ -317,7 +317,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("2.16.840.1.101.3.4.3.20"), tls_code_point: Some(0x0911), hpke_id: None,
         post_quantum: true, nist_category: Some(1), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
-        quick: false, stack: Stack::kib::<308, 14, 132>(),
+        quick: false, stack: Stack::kib::<308, 18, 132>(),
         scheme: Signature(&PureSlhDsa(SlhDsa(Sha2, Small128))),
     },
     Algorithm {
@@ -325,7 +325,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("2.16.840.1.101.3.4.3.21"), tls_code_point: Some(0x0912), hpke_id: None,
         post_quantum: true, nist_category: Some(1), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
-        quick: false, stack: Stack::kib::<352, 8, 168>(),
+        quick: false, stack: Stack::kib::<352, 18, 168>(),
         scheme: Signature(&PureSlhDsa(SlhDsa(Sha2, Fast128))),
     },
     Algorithm {
@@ -333,7 +333,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("2.16.840.1.101.3.4.3.22"), tls_code_point: Some(0x0913), hpke_id: None,
         post_quantum: true, nist_category: Some(3), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
-        quick: false, stack: Stack::kib::<346, 10, 154>(),
+        quick: false, stack: Stack::kib::<346, 18, 154>(),
         scheme: Signature(&PureSlhDsa(SlhDsa(Sha2, Small192))),
     },
     Algorithm {
@@ -341,7 +341,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("2.16.840.1.101.3.4.3.23"), tls_code_point: Some(0x0914), hpke_id: None,
         post_quantum: true, nist_category: Some(3), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
-        quick: false, stack: Stack::kib::<446, 10, 234>(),
+        quick: false, stack: Stack::kib::<446, 18, 234>(),
         scheme: Signature(&PureSlhDsa(SlhDsa(Sha2, Fast192))),
     },
     Algorithm {
@@ -349,7 +349,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("2.16.840.1.101.3.4.3.24"), tls_code_point: Some(0x0915), hpke_id: None,
         post_quantum: true, nist_category: Some(5), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
-        quick: false, stack: Stack::kib::<408, 10, 194>(),
+        quick: false, stack: Stack::kib::<408, 18, 194>(),
         scheme: Signature(&PureSlhDsa(SlhDsa(Sha2, Small256))),
     },
     Algorithm {
@@ -357,7 +357,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("2.16.840.1.101.3.4.3.25"), tls_code_point: Some(0x0916), hpke_id: None,
         post_quantum: true, nist_category: Some(5), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
-        quick: false, stack: Stack::kib::<510, 10, 278>(),
+        quick: false, stack: Stack::kib::<510, 18, 278>(),
         scheme: Signature(&PureSlhDsa(SlhDsa(Sha2, Fast256))),
     },
     Algorithm {
@@ -373,7 +373,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("2.16.840.1.101.3.4.3.27"), tls_code_point: Some(0x0918), hpke_id: None,
         post_quantum: true, nist_category: Some(1), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
-        quick: false, stack: Stack::kib::<352, 12, 168>(),
+        quick: false, stack: Stack::kib::<352, 18, 168>(),
         scheme: Signature(&PureSlhDsa(SlhDsa(Shake, Fast128))),
     },
     Algorithm {
@@ -381,7 +381,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("2.16.840.1.101.3.4.3.28"), tls_code_point: Some(0x0919), hpke_id: None,
         post_quantum: true, nist_category: Some(3), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
-        quick: false, stack: Stack::kib::<346, 10, 154>(),
+        quick: false, stack: Stack::kib::<346, 18, 154>(),
         scheme: Signature(&PureSlhDsa(SlhDsa(Shake, Small192))),
     },
     Algorithm {
@@ -389,7 +389,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("2.16.840.1.101.3.4.3.29"), tls_code_point: Some(0x091A), hpke_id: None,
         post_quantum: true, nist_category: Some(3), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
-        quick: false, stack: Stack::kib::<446, 10, 234>(),
+        quick: false, stack: Stack::kib::<446, 18, 234>(),
         scheme: Signature(&PureSlhDsa(SlhDsa(Shake, Fast192))),
     },
     Algorithm {
@@ -397,7 +397,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("2.16.840.1.101.3.4.3.30"), tls_code_point: Some(0x091B), hpke_id: None,
         post_quantum: true, nist_category: Some(5), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
-        quick: false, stack: Stack::kib::<408, 12, 194>(),
+        quick: false, stack: Stack::kib::<408, 18, 194>(),
         scheme: Signature(&PureSlhDsa(SlhDsa(Shake, Small256))),
     },
     Algorithm {
@@ -405,7 +405,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("2.16.840.1.101.3.4.3.31"), tls_code_point: Some(0x091C), hpke_id: None,
         post_quantum: true, nist_category: Some(5), hybrid: false, recommended: false, provider_default: false,
         takes_context: true, can_stream: false, tls_only: false, files: Own(Raw),
-        quick: false, stack: Stack::kib::<510, 12, 278>(),
+        quick: false, stack: Stack::kib::<510, 18, 278>(),
         scheme: Signature(&PureSlhDsa(SlhDsa(Shake, Fast256))),
     },
     Algorithm {
@@ -431,7 +431,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("1.2.840.10045.3.1.7"), tls_code_point: Some(0x0017), hpke_id: None,
         post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
         takes_context: false, can_stream: false, tls_only: false, files: Curve(Nist(P256)),
-        quick: false, stack: Stack::kib::<8, 6, 6>(),
+        quick: false, stack: Stack::kib::<10, 8, 6>(),
         scheme: Agreement(&Ecdh(Nist(P256))),
     },
     Algorithm {
@@ -439,7 +439,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("1.3.132.0.34"), tls_code_point: Some(0x0018), hpke_id: None,
         post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
         takes_context: false, can_stream: false, tls_only: false, files: Curve(Nist(P384)),
-        quick: false, stack: Stack::kib::<8, 8, 6>(),
+        quick: false, stack: Stack::kib::<12, 10, 8>(),
         scheme: Agreement(&Ecdh(Nist(P384))),
     },
 ];
