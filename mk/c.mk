@@ -43,7 +43,7 @@ $(C_OUT)/pqhybrid.o: $(C_OUT)/archive.sum ffi/pqhybrid.map mk/c.mk
 	@echo "sealing $@"
 	@$(LD) -r -d --force-group-allocation --gc-sections --strip-debug -z noexecstack \
 		$(addprefix -u ,$(C_EXPORTS)) $(C_ARCHIVE) -o $(C_DRAFT) && \
-		$(OBJCOPY) -R .llvmbc -R .llvmcmd $(addprefix --redefine-sym ,$(C_RENAMES)) $(C_DRAFT) && \
+		$(OBJCOPY) --strip-debug -R .llvmbc -R .llvmcmd $(addprefix --redefine-sym ,$(C_RENAMES)) $(C_DRAFT) && \
 		imports=$$($(NM) -Pu $(C_DRAFT)) && \
 		$(OBJCOPY) -w --keep-global-symbol='pqh_*' \
 			$$(echo "$$imports" | sed 's/ .*//; s/^/--strip-unneeded-symbol=/') $(C_DRAFT) && \
