@@ -52,7 +52,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("2.16.840.1.101.3.4.4.2"), tls_code_point: Some(0x0201), hpke_id: Some(0x0041),
         post_quantum: true, nist_category: Some(3), hybrid: false, recommended: false, provider_default: true,
         takes_context: false, can_stream: false, tls_only: false, files: Own(SeedOrExpanded),
-        quick: true, stack: Stack::kib::<30, 26, 24>(),
+        quick: true, stack: Stack::kib::<30, 26, 26>(),
         scheme: Kem(&Lattice(MlKem768)),
     },
     Algorithm {
@@ -277,7 +277,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("1.3.101.112"), tls_code_point: Some(0x0807), hpke_id: None,
         post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
         takes_context: false, can_stream: false, tls_only: false, files: Own(Wrapped),
-        quick: false, stack: Stack::kib::<16, 6, 12>(),
+        quick: false, stack: Stack::kib::<16, 6, 14>(),
         scheme: Signature(&Ed25519),
     },
     Algorithm {
@@ -301,7 +301,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("1.2.840.113549.1.1.10"), tls_code_point: Some(0x0809), hpke_id: None,
         post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
         takes_context: false, can_stream: true, tls_only: false, files: Files::Rsa(Pss),
-        quick: false, stack: Stack::kib::<24, 40, 16>(),
+        quick: false, stack: Stack::kib::<24, 40, 24>(),
         scheme: Signature(&Rsa(Pss)),
     },
     Algorithm {
@@ -309,7 +309,7 @@ pub(super) static ROWS: &[Algorithm] = &[
         oid: Some("1.2.840.113549.1.1.11"), tls_code_point: Some(0x0401), hpke_id: None,
         post_quantum: false, nist_category: None, hybrid: false, recommended: false, provider_default: false,
         takes_context: false, can_stream: true, tls_only: false, files: Files::Rsa(Pkcs15),
-        quick: false, stack: Stack::kib::<24, 40, 16>(),
+        quick: false, stack: Stack::kib::<24, 40, 24>(),
         scheme: Signature(&Rsa(Pkcs15)),
     },
     Algorithm {
