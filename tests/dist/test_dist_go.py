@@ -81,7 +81,7 @@ def test_the_manual_is_enough(host, tmp_path):
 
 
 def test_static_linking(host, project):
-    project.go("build", "-o", "static", "-ldflags=-linkmode=external -extldflags=-static")
+    project.go("build", "-o", "static", "-ldflags=-extldflags=-static")
     assert needed(project.folder / "static") == []
     assert run(project.folder / "static").stdout == EXPECTED
 
