@@ -11,7 +11,7 @@ from pathlib import Path
 from .compile import output, packages
 from .layout import ROOT, WORK, emptied, run
 from .targets import MACOS, Target
-from .toolchain import c_compiler, environment, llvm, zig_folder
+from .toolchain import c_compiler, environment, gnu_tool, llvm, zig_folder
 
 EXPORTS = re.findall(r"^ +(pqh_\w+);$", (ROOT / "ffi/pqhybrid.map").read_text(), re.MULTILINE)
 PRIVATE = "pqh_private_"
@@ -37,7 +37,8 @@ def linux_libraries(target: Target) -> Path:
         "OUT": output(target),
         "CARGO_BUILD": "true",
         "CC": c_compiler(target),
-        "LD": f"{llvm('rust-lld')} -flavor gnu",
+        # Not LLVM's, which would drop the unwinding tables, so that every panic aborted.
+        "LD": gnu_tool(target),
         "AR": llvm("llvm-ar"),
         "NM": llvm("llvm-nm"),
         "OBJCOPY": llvm("llvm-objcopy"),

@@ -11,8 +11,12 @@ from pathlib import Path
 from .layout import EPOCH, ROOT, WORK, run
 from .targets import MACOS, Target
 
-MINGW = "x86_64-w64-mingw32"
-MINGW_PACKAGE = "gcc-mingw-w64-x86-64-win32"
+MINGW = "x86_64-w64-mingw32-gcc"
+DEBIAN_PACKAGES = {
+    MINGW: "gcc-mingw-w64-x86-64-win32",
+    "aarch64-linux-gnu-ld": "binutils-aarch64-linux-gnu",
+    "x86_64-linux-gnu-ld": "binutils-x86-64-linux-gnu",
+}
 # Not the `make install` build's folder: these have other flags, and would evict each other.
 BUILD = WORK / "build"
 PYTHON_TOOLS = Path(sys.executable).parent
@@ -21,12 +25,18 @@ PYTHON_TOOLS = Path(sys.executable).parent
 def install(targets: list[Target]) -> None:
     run("rustup", "--quiet", "target", "add", *(target.triple for target in targets))
     run("rustup", "--quiet", "component", "add", "llvm-tools")
-    if any(target.zig is None for target in targets) and not shutil.which(f"{MINGW}-gcc"):
+    tools = {gnu_tool(target) for target in targets if target.system != "macos"}
+    if absent := sorted(tool for tool in tools if not shutil.which(tool)):
         if not shutil.which("apt-get"):
-            raise SystemExit(f"building for Windows needs {MINGW}-gcc: install MinGW-w64")
+            raise SystemExit(f"these targets need {' and '.join(absent)}")
         apt = ["apt-get", "-qq"] if os.geteuid() == 0 else ["sudo", "apt-get", "-qq"]
         run(*apt, "update")
-        run(*apt, "install", "--yes", "--no-install-recommends", MINGW_PACKAGE)
+        run(*apt, "install", "--yes", "--no-install-recommends", *map(DEBIAN_PACKAGES.get, absent))
+
+
+def gnu_tool(target: Target) -> str:
+    """What Zig and Rust do not supply: Windows' compiler, or the linker that seals for Linux."""
+    return MINGW if target.system == "windows" else f"{target.arch}-linux-gnu-ld"
 
 
 @functools.cache
@@ -52,7 +62,7 @@ def zig_folder() -> Path:
 
 def c_compiler(target: Target) -> Path | str:
     if target.zig is None:
-        return f"{MINGW}-gcc"
+        return MINGW
     # cargo-zigbuild turns the flags that are meant for gcc into Zig's.
     script = WORK / "tools" / f"{target.triple}-cc"
     program = shlex.quote(str(PYTHON_TOOLS / "cargo-zigbuild"))
