@@ -40,12 +40,13 @@ def bouncy(tmp_path_factory):
 
 
 @pytest.fixture
-def openssl(tmp_path):
+def openssl(tmp_path, name):
     """The system's OpenSSL with our provider, working in `tmp_path`."""
     config = tmp_path / "openssl.cnf"
     config.write_text(
         "openssl_conf = init\n[init]\nproviders = providers\n"
-        "[providers]\ndefault = active\npqhybrid = active\n[active]\nactivate = 1\n"
+        "[providers]\ndefault = active\npqhybrid = ours\n[active]\nactivate = 1\n"
+        f"[ours]\nactivate = 1\nextra-algorithms = {name}\n"
         "[req]\ndistinguished_name = names\n[names]\n"
     )
     env = {"OPENSSL_CONF": config, "OPENSSL_MODULES": support.STAGE / "lib" / "ossl-modules"}
