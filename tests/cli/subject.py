@@ -20,6 +20,11 @@ def unix_only(reason):
     return pytest.mark.skipif(IS_WINDOWS, reason=reason)
 
 
+def not_emulated(reason):
+    return pytest.mark.skipif(IS_EMULATED, reason=reason)
+
+
+counts_system_calls = not_emulated("the emulator makes system calls of its own")
 needs_descriptor_names = unix_only("Windows has no /dev/stdin or /dev/fd")
 needs_dev_full = unix_only("Windows has no /dev/full")
 needs_owners = unix_only("Wine stores no owner, group or ACL")

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import support
 from cli.locks import locked
-from cli.subject import needs_strace, unix_only
+from cli.subject import counts_system_calls, needs_strace, unix_only
 
 CHANGES = ["rotate", "add", "promote", "retire", "rewrap"]
 
@@ -74,7 +74,7 @@ def leftovers():
     return list(Path().glob(".*"))
 
 
-@needs_strace
+@counts_system_calls
 def test_killed_at_every_system_call(change):
     left = set()
     for name, number in change.calls("flock"):

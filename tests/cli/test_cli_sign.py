@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 import support
-from cli.subject import IS_EMULATED, IS_WINDOWS
+from cli.subject import IS_WINDOWS, not_emulated
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec, utils
 
@@ -158,7 +158,7 @@ def test_a_context_is_never_dropped(pq):
     assert "context" in pq.fails(2, "verify -k key.pem -s sig -c app")
 
 
-@pytest.mark.skipif(IS_EMULATED, reason="the limit would count the emulator's memory")
+@not_emulated("the limit would count the emulator's memory")
 def test_a_stream_larger_than_the_memory_allowed(pq):
     def limit_memory():
         resource.setrlimit(resource.RLIMIT_DATA, (24 << 20, 24 << 20))

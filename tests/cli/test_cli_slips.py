@@ -12,10 +12,10 @@ import support
 from cli.subject import (
     IS_EMULATED,
     IS_WINDOWS,
+    counts_system_calls,
     needs_descriptor_names,
     needs_dev_full,
     needs_owners,
-    needs_strace,
     unix_only,
 )
 from cryptography.hazmat.primitives import serialization
@@ -350,7 +350,7 @@ def test_a_failed_setup_leaves_the_old_pair(pq, abe_files):
     assert folder() == before
 
 
-@needs_strace
+@counts_system_calls
 @pytest.mark.parametrize("replacing", [True, False], ids=["replacing", "new"])
 def test_setup_is_all_or_nothing_whichever_call_fails(pq, tmp_path_factory, replacing):
     strace = [support.program("strace"), "-qq", "-o", tmp_path_factory.mktemp("trace") / "calls"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import support
-from cli.subject import needs_provider
+from cli.subject import needs_provider, not_emulated
 
 pytestmark = needs_provider
 
@@ -133,6 +133,7 @@ def test_a_plain_list_on_3_5_passes_with_a_warning(pq):
         assert (b"ranks all its groups alike" in said) == (config not in printed)
 
 
+@not_emulated("it replaces PATH, on which the emulator is found")
 @pytest.mark.parametrize(
     ("version", "harmed"),
     [("3.0.2", True), ("3.0.12", True), ("3.0.13", False), ("3.1.4", True), ("3.2.0", True)],
