@@ -21,7 +21,7 @@ LOADER = """
 #include <stdio.h>
 
 int main(int count, char **words) {
-    void *library = dlopen(words[count - 2], RTLD_NOW);
+    void *library = dlopen(words[count - 2], BINDING);
     if (library && dlsym(library, words[count - 1])) return 0;
     puts(dlerror());
     return 1;
@@ -30,17 +30,25 @@ int main(int count, char **words) {
 
 
 def load_under_musl(release, folder):
-    """Our library, and JNA's own, which it has in the same form for glibc and musl."""
-    ours = LIBRARIES[release.target.triple]
-    jnas = f"com/sun/jna/{ours.partition('/')[0]}/libjnidispatch.so"
-    (jna,) = (jar for jar in dependencies() if "/jna-" in jar)
-    run(*release.runner.cc, "-o", folder / "load", "-xc", "-", input=LOADER)
-    for jar, name, symbol in [
-        (JAR, ours, "ffi_pqhybrid_uniffi_contract_version"),
-        (jna, jnas, "JNI_OnLoad"),
-    ]:
+    def load(jar, name, symbol, binding):
+        run(
+            *release.runner.cc,
+            f"-DBINDING={binding}",
+            "-o",
+            folder / "load",
+            "-xc",
+            "-",
+            input=LOADER,
+        )
         with zipfile.ZipFile(jar) as archive:
             release.run(folder / "load", archive.extract(name, folder), symbol)
+
+    ours = LIBRARIES[release.target.triple]
+    load(JAR, ours, "ffi_pqhybrid_uniffi_contract_version", "RTLD_NOW")
+    # JNA's own library is glibc's. musl lacks a function that it needs for callbacks, which we do
+    # not use, so it loads only as Java loads it: lazily.
+    (jna,) = (jar for jar in dependencies() if "/jna-" in jar)
+    load(jna, f"com/sun/jna/{ours.partition('/')[0]}/libjnidispatch.so", "JNI_OnLoad", "RTLD_LAZY")
 
 
 def test_the_jar(release, tmp_path):
