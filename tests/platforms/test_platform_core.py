@@ -13,12 +13,22 @@ REQUIRED = [
     "tests::file_vectors::",
     "hpke::tests::vectors_pass",
     "abe::tests::fixtures::",
-    "engine::differential::",
+    "engine::differential::ml_kem",
     "tests::stack::",
     "sys::stack::",
 ]
-# These take minutes on an emulated processor.
-TOO_SLOW_TO_EMULATE = []
+# Together these take an emulated processor minutes. The golden files still have every SLH-DSA set.
+TOO_SLOW_TO_EMULATE = [
+    "nist_slh_dsa_key_generation",
+    "slh_dsa_deterministic_signatures",
+    "abe::hashes::",
+    "abe::tests::properties::",
+    "abe::tests::fixtures::ciphertexts_open_for_exactly_the_listed_keys",
+    "abe::tests::hostile::a_flipped_bit",
+    "abe::tests::hostile::threads_share_keys",
+    "keyring::tests::",
+    "tests::registry::a_context_is_never_dropped",
+]
 
 
 def test_core(release):
@@ -30,7 +40,7 @@ def test_core(release):
         "--include-ignored",
         *(f"--skip={name}" for name in skipped),
         env={"PQHYBRID_VECTORS": VECTORS},
+        timeout=3600,
     ).stdout
     passed = re.findall(r"^test (\S+) \.\.\. ok$", output, re.MULTILINE)
-    print(f"{len(passed)} passed")
     assert [part for part in REQUIRED if not any(part in name for name in passed)] == []

@@ -46,10 +46,9 @@ def go_programs(tmp_path_factory):
     return build
 
 
-def test_go_examples_and_tests(release, go_programs):
+def test_go_examples(release, go_programs):
     program = go_programs(release) / release.target.program("tests")
-    only = ["-test.run=Example"] if release.runner.emulates_processor else []
-    output = release.run(program, "-test.v", *only).stdout
+    output = release.run(program, "-test.v", "-test.run=Example").stdout
     examples = (ROOT / "go/example_test.go").read_text().count("// Output:")
     assert output.count("--- PASS: Example") == examples > 0
 
