@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Run by tools/dist/jar.py, which first puts the generated Kotlin and the native libraries in ${work}. -->
+<!-- tools/dist/jar.py runs a copy of this, beside the generated Kotlin and the native libraries. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
 
@@ -12,7 +12,6 @@
   </licenses>
 
   <properties>
-    <work>${project.basedir}/../../target/dist/jar</work>
     <kotlin.version>2.2.21</kotlin.version>
     <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
     <kotlin.compiler.jvmTarget>17</kotlin.compiler.jvmTarget>
@@ -34,10 +33,10 @@
   </dependencies>
 
   <build>
-    <directory>${work}/build</directory>
-    <sourceDirectory>${work}/kotlin</sourceDirectory>
+    <directory>build</directory>
+    <sourceDirectory>kotlin</sourceDirectory>
     <resources>
-      <resource><directory>${work}/resources</directory></resource>
+      <resource><directory>resources</directory></resource>
     </resources>
     <plugins>
       <plugin>

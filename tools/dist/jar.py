@@ -51,7 +51,8 @@ def package() -> None:
     for notice in NOTICES:
         shutil.copyfile(notice, notices / notice.name)
     maven = [os.environ.get("MVN", "mvn"), "--batch-mode", "--quiet"]
-    run(*maven, "--file", SOURCE / "pom.xml", f"-Dwork={FOLDER}", "package")
+    # A copy, since the jar holds the file with its permissions, which differ between checkouts.
+    run(*maven, "--file", shutil.copyfile(SOURCE / "pom.xml", FOLDER / "pom.xml"), "package")
     name = f"pqhybrid-{VERSION}.jar"
     DIST.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(FOLDER / "build" / name, DIST / name)
@@ -72,6 +73,7 @@ def build(targets: Sequence[Target]) -> None:
 
 if __name__ == "__main__":
     built = Path(sys.argv[1])
+    os.umask(0o022)
     emptied(FOLDER)
     on_musl = platform.libc_ver()[0] != "glibc"
     run("strip", "-o", resource("linux", platform.machine(), built.name, on_musl), built)
