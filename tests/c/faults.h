@@ -5,6 +5,7 @@
 
 #include "operations.h"
 #include "small_stack.h"
+#include <pthread.h>
 
 static inline void check_failing_generator(void) {
     pair kem = pair_new(alg_named("X-Wing"));
@@ -53,8 +54,20 @@ static inline void *panic_on_this_thread(void *argument) {
     return NULL;
 }
 
+static inline void *make_keys(void *keys) {
+    *(pair *)keys = pair_new(alg_named("ML-DSA-87"));
+    return NULL;
+}
+
 static inline void check_panic(void) {
-    pair keys = pair_new(alg_named("ML-DSA-87"));
+    /* Where there is room, so that no spare stack is left over. musl's main thread shows little. */
+    pair keys;
+    pthread_attr_t attributes;
+    pthread_t thread;
+    CHECK(pthread_attr_init(&attributes) == 0);
+    CHECK(pthread_attr_setstacksize(&attributes, 8 << 20) == 0);
+    CHECK(pthread_create(&thread, &attributes, make_keys, &keys) == 0);
+    CHECK(pthread_join(thread, NULL) == 0);
     on_small_stack(panic_on_this_thread, &keys);
 }
 

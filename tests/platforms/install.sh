@@ -30,6 +30,8 @@ if [ ! -d arm64 ]; then
     private_apt $arm update
     private_apt $arm download libc6 libgcc-s1 libssl3 openssl musl musl-dev
     for deb in draft/*.deb; do dpkg-deb --extract "$deb" draft/root; done
+    # Debian counts on /lib being /usr/lib. Without this, gcc would link the static libc.
+    cp draft/root/lib/aarch64-linux-musl/libc.so draft/root/usr/lib/aarch64-linux-musl
     mv draft/root arm64
     rm -rf draft
 fi
