@@ -20,10 +20,11 @@ def everything(targets: list[Target]) -> None:
         tree.add_library(target)
         tree.add_programs(target)
         tree.pack(target)
+        compile.jvm_library(target)
+        # Last, since for macOS maturin adds a flag that makes cargo build everything again.
         wheels.build(target)
         if target.libc == "glibc":
             wheels.build(target, "--interpreter", wheels.FREE_THREADED)
-        compile.jvm_library(target)
     wheels.build_sources()
     for package in (goproxy, debs, jar, sbom):
         package.build(targets)
@@ -53,7 +54,9 @@ def test_programs(targets: list[Target]) -> None:
 def write_checksums() -> None:
     sums = DIST / "SHA256SUMS"
     files = sorted(path for path in DIST.rglob("*") if path.is_file() and path != sums)
-    lines = (f"{hashlib.sha256(f.read_bytes()).hexdigest()}  {f.relative_to(DIST)}\n" for f in files)
+    lines = (
+        f"{hashlib.sha256(f.read_bytes()).hexdigest()}  {f.relative_to(DIST)}\n" for f in files
+    )
     sums.write_text("".join(lines))
 
 

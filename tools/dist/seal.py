@@ -69,7 +69,9 @@ def members_in(folder: Path) -> dict[str, Member]:
 
 def reachable(members: dict[str, Member], roots: list[str]) -> list[str]:
     """The members that a linker would take for `roots`."""
-    homes = {symbol: name for name, member in reversed(members.items()) for symbol in member.defined}
+    homes = {
+        symbol: name for name, member in reversed(members.items()) for symbol in member.defined
+    }
     taken: set[str] = set()
     pending = list(roots)
     while pending:
@@ -113,11 +115,14 @@ def link_dll(target: Target, folder: Path) -> None:
 
 def link_dylib(target: Target, folder: Path) -> None:
     """With LLVM's linker, since Zig's takes no list of exports. Zig supplies the system's stub."""
+    stub = (zig_folder() / "lib/libc/darwin/libSystem.tbd").read_text()
+    # LLVM refuses the whole stub over this kind of Arm processor, which it does not know.
+    (folder / "libSystem.tbd").write_text(stub.replace("arm64e.x1-", "arm64-"))
     (folder / "exports").write_text("".join(f"_{name}\n" for name in EXPORTS))
     run(
         *(llvm("rust-lld"), "-flavor", "darwin", "-dylib", "-arch", "arm64", "-dead_strip", "-x"),
         *("-platform_version", "macos", MACOS, MACOS, "-exported_symbols_list", "exports"),
         *("-install_name", "@rpath/libpqhybrid.1.dylib", "-o", "libpqhybrid.1.dylib"),
-        *("libpqhybrid.a", f"-L{zig_folder() / 'lib/libc/darwin'}", "-lSystem"),
+        *("libpqhybrid.a", "libSystem.tbd"),
         cwd=folder,
     )

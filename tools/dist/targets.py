@@ -44,7 +44,9 @@ class Target:
 
 
 TARGETS = [
-    Target("x86_64-unknown-linux-gnu", "linux", "glibc", f"x86_64-linux-gnu.{GLIBC}", "linux-amd64"),
+    Target(
+        "x86_64-unknown-linux-gnu", "linux", "glibc", f"x86_64-linux-gnu.{GLIBC}", "linux-amd64"
+    ),
     Target(
         "aarch64-unknown-linux-gnu", "linux", "glibc", f"aarch64-linux-gnu.{GLIBC}", "linux-arm64"
     ),
