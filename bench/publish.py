@@ -12,6 +12,7 @@ from harness import ROOT
 from results import HALVES, Row, duration
 from suites.abe import ABE
 from suites.languages import LANGUAGES
+from suites.musl import MUSL
 from suites.overhead import MEMORY, SIZES, START
 from suites.primitives import FASTEST
 from suites.provider import PROVIDER
@@ -97,6 +98,7 @@ def main() -> None:
         "headlines": table(["Work", "Against", "Our speed"], headlines),
         "libraries": every_library(section(FASTEST)),
         "without-avx512": comparisons(section(WITHOUT_AVX512)),
+        "musl": comparisons(section(MUSL)),
         "languages": comparisons(section(LANGUAGES)),
         "provider": comparisons(section(PROVIDER)),
         "abe": comparisons([row for row in section(ABE) if row.times]),

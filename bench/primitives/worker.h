@@ -1,7 +1,7 @@
 /* The loop of a C worker. A request is `ALGORITHM/OPERATION[/THREADS[/STACK]] COUNT`.
  *
  * `A+B` for the algorithm does both in turn: the halves of a hybrid that a peer lacks. With STACK,
- * the work runs on a new thread that has so many KiB. */
+ * the work runs on a new thread that has so many KiB, or with -1 the system's default. */
 #include <pthread.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -59,7 +59,7 @@ static pthread_t start(struct job *job) {
     pthread_t thread;
     pthread_attr_t attributes;
     CHECK(pthread_attr_init(&attributes) == 0);
-    if (job->stack_kib) CHECK(pthread_attr_setstacksize(&attributes, (size_t)job->stack_kib << 10) == 0);
+    if (job->stack_kib > 0) CHECK(pthread_attr_setstacksize(&attributes, (size_t)job->stack_kib << 10) == 0);
     CHECK(pthread_create(&thread, &attributes, repeat, job) == 0);
     pthread_attr_destroy(&attributes);
     return thread;
