@@ -3,12 +3,17 @@
 
 use super::{os, registers};
 
-/// Unoptimised code has much larger frames.
-const SCALE: usize = if cfg!(debug_assertions) { 4 } else { 1 };
+/// Unoptimised code has much larger frames. The portable engine's move with every change to what the
+/// compiler inlines, and it is not the one chosen for speed.
+const SCALE: usize = match (cfg!(debug_assertions), cfg!(feature = "aws-lc")) {
+    (true, _) => 4,
+    (false, false) => 2,
+    (false, true) => 1,
+};
 /// For a signal handler that interrupts us at our deepest.
 const MARGIN: usize = 16 << 10;
 
-/// How far down the stack an operation reaches in an optimised build, on either engine.
+/// How far down the stack an operation reaches in an optimised build, before [`SCALE`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Depth {
     bytes: usize,
