@@ -1,0 +1,1 @@
+"""Scripts that build and describe the project."""
