@@ -8,9 +8,7 @@ lint: lint-demo
 demo: demo-programs
 	@PYTHONPATH=$(PYTHON_STAGE) $(PYTHON) -B -u examples/demo/run.py $(DEMO)
 
-# In one call, the library and the Python module are linked side by side.
 demo-library:
-	@$(CARGO_BUILD) -p pqhybrid-ffi -p pqhybrid-python
 	@$(MAKE) --silent --no-print-directory install-c PREFIX=$(STAGE) DESTDIR=
 
 # Go's cache sees neither the archive nor where pkg-config points, so a checksum of both goes
