@@ -178,7 +178,9 @@ def test_threads_with_small_stacks_share_a_key(ours, evp):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("release", ["system", "4.0"])
-def test_ten_thousand_handshakes_leave_the_heap_as_it_was(ours, evp):
+def test_ten_thousand_handshakes_leave_the_heap_as_it_was(ours, evp, monkeypatch):
+    # glibc counts the freed blocks in its cache as used, and takes this long to fill it.
+    monkeypatch.setenv("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0")
     # The smallest leak, one allocation a handshake, would come to 320,000 bytes.
     assert int(evp(ours, "handshakes", "X25519MLKEM768", 10_000)) < 10_000
 
