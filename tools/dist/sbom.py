@@ -86,7 +86,7 @@ def runtimes(targets: Sequence[Target]) -> list[Json]:
         about = "Zig's compiler runtime, and the LLVM libunwind that it comes with"
         found.append(component("generic", "zig", version("ziglang"), licence, description=about))
     if any(target.zig is None for target in targets):
-        macros = run(f"{MINGW}-gcc", "-dM", "-E", "-include", "_mingw.h", "-xc", "/dev/null")
+        macros = run(MINGW, "-dM", "-E", "-include", "_mingw.h", "-xc", "/dev/null")
 
         def release(*names: str) -> str:
             return ".".join(re.findall(rf"#define {name} (\d+)", macros)[0] for name in names)
