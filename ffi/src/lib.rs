@@ -5,7 +5,7 @@
 
 #![deny(unsafe_code)]
 
-#[cfg(not(feature = "default"))]
+#[cfg(any(not(feature = "default"), target_env = "musl"))]
 use pqhybrid_allocator as _;
 
 #[allow(unsafe_code)]

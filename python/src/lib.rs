@@ -16,7 +16,7 @@ mod shared;
 mod signature;
 mod stream;
 
-#[cfg(not(feature = "default"))]
+#[cfg(any(not(feature = "default"), target_env = "musl"))]
 use pqhybrid_allocator as _;
 
 #[pyo3::pymodule]

@@ -2,21 +2,30 @@
 //! own allocator is not affected.
 //!
 //! It is for secrets that only the allocator sees: the buffers through which uniffi copies keys and
-//! passwords, and the temporary numbers of the portable engine's RSA.
+//! passwords, and the temporary numbers of the portable engine's RSA. On musl it also keeps
+//! a few wiped blocks, for speed.
 
-use std::alloc::{GlobalAlloc, Layout, System};
+#[cfg(any(target_env = "musl", test))]
+mod spares;
+
+use std::alloc::{GlobalAlloc, Layout};
+
+#[cfg(target_env = "musl")]
+static HEAP: spares::Spares = spares::Spares::new();
+#[cfg(not(target_env = "musl"))]
+static HEAP: std::alloc::System = std::alloc::System;
 
 struct Wiping;
 
 #[global_allocator]
 static ALLOCATOR: Wiping = Wiping;
 
-// SAFETY: every block comes from `System` and returns to it with the same layout. The provided
+// SAFETY: every block comes from `HEAP` and returns to it with the same layout. The provided
 // `realloc` goes through these two methods, so it wipes the old block too.
 unsafe impl GlobalAlloc for Wiping {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller upholds the same contract.
-        unsafe { System.alloc(layout) }
+        unsafe { HEAP.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
@@ -25,7 +34,7 @@ unsafe impl GlobalAlloc for Wiping {
         unsafe {
             block.write_bytes(0, layout.size());
             zeroize::optimization_barrier(std::slice::from_raw_parts(block, layout.size()));
-            System.dealloc(block, layout);
+            HEAP.dealloc(block, layout);
         }
     }
 }
