@@ -21,7 +21,6 @@ def everything(targets: list[Target]) -> None:
         tree.add_programs(target)
         tree.pack(target)
         compile.jvm_library(target)
-        # Last, since for macOS maturin adds a flag that makes cargo build everything again.
         wheels.build(target)
         if target.libc == "glibc":
             wheels.build(target, "--interpreter", wheels.FREE_THREADED)

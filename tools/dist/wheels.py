@@ -3,7 +3,7 @@
 from .compile import ENGINE_FLAGS
 from .layout import DIST, EPOCH, run
 from .targets import Target
-from .toolchain import PYTHON_TOOLS, environment
+from .toolchain import BUILD, PYTHON_TOOLS, environment
 
 MATURIN = PYTHON_TOOLS / "maturin"
 # One wheel serves every Python from 3.10 on, but for the free-threaded ones.
@@ -16,6 +16,9 @@ def build(target: Target, *options: str) -> None:
     if target.libc:
         policy = {"glibc": "manylinux2014", "musl": "musllinux_1_2"}[target.libc]
         command += ["--compatibility", policy, "--auditwheel", "check"]
+    if target.system == "macos":
+        # maturin adds a compiler flag here, so its build and cargo's would evict each other.
+        command += ["--target-dir", BUILD / "maturin"]
     run(*command, *options, env=environment(target))
 
 
