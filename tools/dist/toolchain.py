@@ -88,7 +88,8 @@ def environment(target: Target) -> dict[str, str]:
     flags = [f"-Clinker={c_compiler(target)}"]
     flags += [f"--remap-path-prefix={real}={shown}" for real, shown in folders.items()]
     if target.libc == "musl":
-        flags.append("-Ctarget-feature=-crt-static")
+        # As two words, or maturin adds them again, and its build and cargo's evict each other.
+        flags += ["-C", "target-feature=-crt-static"]
     name = target.triple.replace("-", "_")
     return {
         "PATH": f"{PYTHON_TOOLS}{os.pathsep}{os.environ['PATH']}",
