@@ -16,9 +16,9 @@ def output(target: Target) -> Path:
     return BUILD / target.triple / "release"
 
 
-def cargo(target: Target, *arguments: str) -> str:
+def cargo(target: Target, command: str, *arguments: str) -> str:
     flags = ["--locked", "--release", "--target", target.triple, *ENGINE_FLAGS]
-    return run("cargo", *arguments, *flags, env=environment(target))
+    return run("cargo", command, *flags, *arguments, env=environment(target))
 
 
 def packages(target: Target, *names: str) -> None:
@@ -33,10 +33,15 @@ def keep_part(target: Target, file: Path, name: str) -> None:
 
 
 def jvm_library(target: Target) -> None:
-    # uniffi's generator reads the symbol table of a Linux library. The jar gets a stripped copy.
-    unstripped = ["--config", 'profile.release.package.pqhybrid-kotlin.strip="none"']
-    cargo(target, "build", "--package=pqhybrid-kotlin", *(unstripped if target.libc else []))
     name = target.shared_library("pqhybrid_jvm")
+    options = {
+        # uniffi's generator reads the symbol table. The jar gets a stripped copy.
+        "linux": ["--config", 'profile.release.package.pqhybrid-kotlin.strip="none"'],
+        "windows": [],
+        # The library would otherwise name itself by the path where it was built.
+        "macos": ["--", f"-Clink-arg=-Wl,-install_name,@rpath/{name}"],
+    }
+    cargo(target, "rustc", "--package=pqhybrid-kotlin", "--lib", *options[target.system])
     keep_part(target, output(target) / name, name)
 
 
