@@ -44,7 +44,7 @@ def load_under_musl(release, folder):
             release.run(folder / "load", archive.extract(name, folder), symbol)
 
     ours = LIBRARIES[release.target.triple]
-    load(JAR, ours, "ffi_pqhybrid_uniffi_contract_version", "RTLD_NOW")
+    load(JAR, ours, "ffi_pqhybrid_jvm_uniffi_contract_version", "RTLD_NOW")
     # JNA's own library is glibc's. musl lacks a function that it needs for callbacks, which we do
     # not use, so it loads only as Java loads it: lazily.
     (jna,) = (jar for jar in dependencies() if "/jna-" in jar)
